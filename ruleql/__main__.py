@@ -1,0 +1,31 @@
+"""The `ruleql` program."""
+
+import gc
+import os
+import sys
+
+
+def main() -> None:
+    # A run is short and makes few cycles: collecting them, OpenBLAS's spinning helper threads and
+    # taking the interpreter apart at the end would cost a third of a small one.
+    gc.disable()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    status: str | int | None = 0
+    try:
+        from ruleql.cli.commands import app
+
+        app(prog_name="ruleql")
+    except KeyboardInterrupt:
+        status = 130
+    except SystemExit as end:
+        status = end.code
+    try:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except OSError:
+        status = status or 1
+    os._exit(status if isinstance(status, int) else 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,150 @@
+"""The commands, as functions."""
+
+import os
+import re
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from ruleql.api.failures import own_errors
+from ruleql.api.results import PathLike, Results
+from ruleql.diagnostics import Diagnostic, SpecError, SpecFile
+from ruleql.engine import run as engine
+from ruleql.language import checker, parser
+from ruleql.model import File, Frame, Origin, Spec
+from ruleql.results.workspace import workspace
+from ruleql.sources.catalogue import Catalogue
+from ruleql.sources.database import Embedded, Log
+
+Sources = Mapping[str, object]
+"""By a source's name: a path, or a pandas, polars or Arrow table."""
+
+_SIZE = re.compile(r"([0-9]+(?:\.[0-9]+)?) ?([kmgt])(i?)b?", re.I)
+_LEAST_MEMORY = 200_000_000
+
+
+def run(
+    spec: PathLike,
+    *,
+    sources: Sources | None = None,
+    out: PathLike | None = None,
+    rows: bool = True,
+    memory: str | None = None,
+    threads: int | None = None,
+    progress: Callable[[str], None] | None = None,
+) -> Results:
+    """Runs a spec, given as a path or as text, and returns its results.
+
+    They are stored in `out`, else beside a spec file; those of a text last until they are closed.
+    `rows=False` stores no object, and nothing about fewer than five people.
+    """
+    began, file = time.time(), _spec_file(spec)
+    with own_errors(), ExitStack() as temporary:
+        if out is not None or _is_path(spec):
+            target = Path(os.path.realpath(results_path(spec) if out is None else out))
+        else:
+            target = temporary.enter_context(workspace()) / "results.duckdb"
+        with _catalogue(target.parent, memory, threads) as catalogue:
+            engine.run(
+                _checked(file, catalogue, sources),
+                catalogue,
+                target,
+                rows,
+                progress or (lambda _: None),
+                began,
+            )
+        return Results(target, temporary.pop_all().close)
+
+
+def open(results: PathLike) -> Results:
+    """Opens stored results, given by their file or by their spec."""
+    with own_errors():
+        return Results(results_path(results) if Path(results).suffix.lower() == ".rql" else Path(results))
+
+
+def check(spec: PathLike, *, sources: Sources | None = None) -> None:
+    """Raises SpecError with every mistake in the spec and its columns."""
+    with own_errors(), _catalogue() as catalogue:
+        _checked(_spec_file(spec), catalogue, sources)
+
+
+def explain(spec: PathLike, *, sources: Sources | None = None) -> str:
+    """The SQL that the spec compiles to on its data, each query under its purpose."""
+    from ruleql.engine.explain import run_queries
+
+    queries: list[str] = []
+    with (
+        own_errors(),
+        _catalogue(log=lambda purpose, sql: queries.append(f"-- {purpose}\n{sql.strip()};\n")) as catalogue,
+    ):
+        run_queries(_checked(_spec_file(spec), catalogue, sources), catalogue)
+    return "\n".join(queries)
+
+
+def init(
+    data: PathLike, *, decision: str | None = None, encoding: str | None = None, sheet: str | None = None
+) -> str:
+    """A first spec for a data file, with every guess written out."""
+    from ruleql.authoring.draft import draft
+
+    with own_errors(), _catalogue() as catalogue:
+        return draft(Path(data), catalogue.embedded, decision, encoding, sheet)
+
+
+def refine(spec: PathLike, *, sources: Sources | None = None) -> str:
+    """The spec with useless features removed, rare values merged and unused ones dropped."""
+    from ruleql.authoring.refine import refined
+
+    with own_errors(), _catalogue() as catalogue:
+        return refined(_checked(_spec_file(spec), catalogue, sources), catalogue)
+
+
+def results_path(spec: PathLike) -> Path:
+    return Path(spec).with_name(f"{Path(spec).stem}-results.duckdb")
+
+
+def _is_path(spec: PathLike) -> bool:
+    if not isinstance(spec, str):
+        return True
+    return "\n" not in spec and (
+        spec.lower().endswith(".rql") or len(spec.split()) == 1 or os.path.isfile(spec)
+    )
+
+
+def _spec_file(spec: PathLike) -> SpecFile:
+    return parser.read_spec(Path(spec)) if _is_path(spec) else parser.spec_file("spec", str(spec), Path())
+
+
+def _checked(file: SpecFile, catalogue: Catalogue, sources: Sources | None) -> Spec:
+    replaced: dict[str, Origin] = {
+        name: File(Path(given)) if isinstance(given, str | os.PathLike) else Frame(given)
+        for name, given in (sources or {}).items()
+    }
+    return checker.check(parser.parse(file), catalogue, replaced)
+
+
+@contextmanager
+def _catalogue(
+    folder: Path | None = None, memory: str | None = None, threads: int | None = None, log: Log | None = None
+) -> Iterator[Catalogue]:
+    if threads is not None and threads < 1:
+        raise SpecError(Diagnostic("a run needs at least one thread"))
+    with (
+        workspace(folder) as scratch,
+        closing(Embedded(scratch, _bytes(memory) if memory else None, threads, log)) as embedded,
+        closing(Catalogue(embedded)) as catalogue,
+    ):
+        yield catalogue
+
+
+def _bytes(size: str) -> int:
+    found = _SIZE.fullmatch(size.strip())
+    amount = found and float(found[1]) * (1024 if found[3] else 1000) ** ("kmgt".index(found[2].lower()) + 1)
+    if not amount or amount < _LEAST_MEMORY:
+        raise SpecError(
+            Diagnostic(
+                f"{size} is not an amount of memory to run in", hint="write 200MB or more, such as 2GB"
+            )
+        )
+    return int(amount)

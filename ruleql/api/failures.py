@@ -1,0 +1,32 @@
+"""What can go wrong with the machine, as ruleql's own errors."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import duckdb
+
+from ruleql.diagnostics import data_error, limit_error
+from ruleql.sources.opened import first_line
+
+
+@contextmanager
+def own_errors() -> Iterator[None]:
+    try:
+        yield
+    except (MemoryError, duckdb.OutOfMemoryException):
+        hint = "allow more with --memory, use fewer --threads, or keep fewer rows and features"
+        raise limit_error("there is not enough memory for this run", hint) from None
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise data_error(
+            error.strerror or str(error), "check the disk's free space and the permissions", error.filename
+        ) from None
+    except (duckdb.Error, RuntimeError) as error:
+        # DuckDB reports Ctrl-C as an error of its own.
+        if isinstance(error, duckdb.InterruptException) or "interrupted" in str(error).lower():
+            raise KeyboardInterrupt from None
+        if isinstance(error, RuntimeError):
+            raise
+        hint = "check that the disk has room, and that the sources are whole and not being written"
+        raise data_error(first_line(error), hint) from error

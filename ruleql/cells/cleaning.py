@@ -1,0 +1,241 @@
+"""From a feature's distinct raw cells to its domain and its answers."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import chain, count
+from typing import NamedTuple
+
+import numpy as np
+
+from ruleql import limits, printer
+from ruleql.cells.answers import EMPTY, FIRST, MISSING, NOT_ASKED, UNKNOWN, Answers
+from ruleql.cells.numbers import AmbiguousNumber, plain_numbers
+from ruleql.cells.splitting import NOTHING_CHOSEN, splitter
+from ruleql.cells.ticks import tick_items
+from ruleql.diagnostics import listing, nearest
+from ruleql.methods.sets import Array, Sets
+from ruleql.model import Feature
+from ruleql.text import LIST_START, NOT_ASKED_CELL, NUMBER, fold, shorten, spelling
+
+
+class CellProblem(Exception):
+    """Cells that the spec does not account for. The caller knows where they are."""
+
+    def __init__(self, cells: Sequence[int], message: str, hint: str) -> None:
+        self.cells, self.message, self.hint = cells, message, hint
+
+
+class Cleaned(NamedTuple):
+    answers: Answers
+    codes: Array
+    """Each raw cell's answer."""
+    merged: list[list[str]]
+    """Spellings that were taken for one value, the one kept first."""
+    strays: dict[str, float]
+    """What `otherwise` caught, with how many people gave each."""
+
+
+def clean(feature: Feature, cells: Sequence[str], people: Array, grouped: bool = False) -> Cleaned:
+    longest = max(cells, key=len, default="")
+    if len(longest) > limits.CELL_CHARACTERS and not grouped:
+        message = f"a cell of {feature.name} is longer than {limits.CELL_CHARACTERS:,} characters"
+        raise CellProblem([cells.index(longest)], message, "leave the column out, or shorten the cell")
+    items, held = _items(feature, cells, grouped)
+    counts = people if held is None else np.bincount(held.items, np.repeat(people, held.sizes), len(items))
+    reader = _ItemReader(feature, items, counts.tolist(), held)
+    meanings = reader.meanings()
+    if held is None:
+        sets, codes = _single_values(len(reader.values)), meanings
+    else:
+        sets, codes = _combine(feature, reader.values, Sets(held.sizes, meanings[held.items]))
+    if feature.when and NOT_ASKED_CELL in cells:
+        codes[cells.index(NOT_ASKED_CELL)] = NOT_ASKED
+    return Cleaned(Answers(feature, reader.values, sets), codes, reader.merged, reader.strays)
+
+
+def _items(feature: Feature, cells: Sequence[str], grouped: bool) -> tuple[list[str], Sets | None]:
+    """The distinct items, and those of each cell; None where each cell is just one item."""
+    if feature.options is not None:
+        return tick_items(feature, cells)
+    if feature.when:
+        cells = ["" if cell == NOT_ASKED_CELL else cell for cell in cells]
+    if not (feature.separator or grouped or LIST_START in "".join(cells)):
+        return list(cells), None
+    split = list(map(splitter(feature, grouped), cells))
+    flat = list(chain.from_iterable(split))
+    numbers = dict(zip(dict.fromkeys(flat), count()))
+    sizes = np.fromiter(map(len, split), np.int64, len(split))
+    return list(numbers), Sets(sizes, np.fromiter(map(numbers.__getitem__, flat), np.int64, len(flat)))
+
+
+def _single_values(size: int) -> Sets:
+    return Sets((np.arange(FIRST + size) >= FIRST).astype(np.int64), np.arange(size))
+
+
+def _combine(feature: Feature, values: Sequence[str], meanings: Sets) -> tuple[Sets, Array]:
+    """A value outweighs a missing or empty marker beside it. An unknown item makes a set unknown."""
+    owners, is_value = meanings.owners(), meanings.items >= FIRST
+    chosen = Sets.from_pairs(owners[is_value], meanings.items[is_value] - FIRST, len(meanings))
+    codes = np.full(len(meanings), MISSING)
+    codes[owners[meanings.items == EMPTY]] = EMPTY
+    codes[owners[meanings.items == UNKNOWN]] = UNKNOWN
+    if not feature.is_set:
+        if len(several := np.flatnonzero(chosen.sizes > 1)):
+            given = listing([values[value] for value in chosen[several[0]]], 4)
+            raise CellProblem(
+                several[:1].tolist(),
+                f"{feature.name} takes one value an object, and {len(several):,} distinct answers have several, such as {given}",
+                "declare it as a `set`; a decision needs a column with one value",
+            )
+        codes[chosen.sizes > 0] = FIRST + chosen.items
+        return _single_values(len(values)), codes
+    answered = (chosen.sizes > 0) & (codes != UNKNOWN)
+    chosen = chosen.select(answered)
+    kinds, first = chosen.distinct()
+    codes[answered] = FIRST + kinds
+    distinct = chosen.take(first)
+    return Sets(np.concatenate([np.zeros(FIRST, np.int64), distinct.sizes]), distinct.items), codes
+
+
+class _ItemReader:
+    """Gives each item its meaning: a state, or FIRST plus its place in the domain."""
+
+    def __init__(
+        self, feature: Feature, items: Sequence[str], counts: list[float], held: Sets | None
+    ) -> None:
+        self.feature = feature
+        self.texts = list(map(spelling, items))
+        self.counts = counts
+        self.held = held
+        self.values = [value.name for value in feature.domain or ()]
+        self.merged: list[list[str]] = []
+        self.strays: dict[str, float] = {}
+
+    def meanings(self) -> Array:
+        feature = self.feature
+        markers = {"": MISSING, "*": UNKNOWN} | (
+            {NOTHING_CHOSEN: EMPTY} if feature.separator and feature.is_set else {}
+        )
+        for texts, state in ((feature.missing, MISSING), (feature.unknown, UNKNOWN), (feature.empty, EMPTY)):
+            markers |= {fold(text, exact=feature.exact): state for text in texts}
+        keys = self._keys(self.texts)
+        meanings = np.array([markers.get(key, -1) for key in keys], np.int64)
+        plain = np.flatnonzero(meanings < 0).tolist()
+        if feature.bounds is not None:
+            meanings[plain] = self._binned(plain)
+        elif feature.domain:
+            meanings[plain] = self._declared(plain, keys)
+        else:
+            if feature.ordered or feature.decimal == ",":
+                for item, number in zip(plain, self._numbers(plain, feature.ordered), strict=True):
+                    if number:
+                        self.texts[item] = keys[item] = number
+            meanings[plain] = self._open(plain, keys)
+        return meanings
+
+    def _keys(self, texts: Sequence[str]) -> list[str]:
+        return list(texts) if self.feature.exact else list(map(str.casefold, texts))
+
+    def _spellings(self, items: Sequence[int], keys: Sequence[str]) -> dict[str, str]:
+        """Each key's commonest spelling, noting those that have several."""
+        spelt = {keys[item]: self.texts[item] for item in items}
+        if len(spelt) < len(items):
+            variants: dict[str, dict[str, float]] = {
+                keys[i]: {} for i in items if spelt[keys[i]] != self.texts[i]
+            }
+            for item in items:
+                if (seen := variants.get(keys[item])) is not None:
+                    seen[self.texts[item]] = seen.get(self.texts[item], 0) + self.counts[item]
+            for key in sorted(variants):
+                self.merged.append(
+                    [text for _, text in sorted((-n, text) for text, n in variants[key].items())]
+                )
+                spelt[key] = self.merged[-1][0]
+        return spelt
+
+    def _open(self, items: Sequence[int], keys: Sequence[str]) -> list[int]:
+        spelt = self._spellings(items, keys)
+        if self.feature.options is None:
+            numbers = sorted(filter(NUMBER.fullmatch, spelt))
+            order = sorted(numbers, key=float) + sorted(spelt.keys() - set(numbers))
+        else:
+            order = list(spelt)
+        self.values = [spelt[key] for key in order]
+        meaning = dict(zip(order, count(FIRST)))
+        return [meaning[keys[item]] for item in items]
+
+    def _declared(self, items: Sequence[int], keys: Sequence[str]) -> list[int]:
+        feature = self.feature
+        assert feature.domain
+        meaning = {
+            key: FIRST + at for at, value in enumerate(feature.domain) for key in self._keys(value.spellings)
+        }
+        self._spellings([item for item in items if keys[item] in meaning], keys)
+        strays = self._by_count(
+            [item for item in items if keys[item] not in meaning and self.counts[item]], keys
+        )
+        if strays and not feature.otherwise:
+            close = nearest(
+                self.texts[strays[0][0]], (text for value in feature.domain for text in value.spellings)
+            )
+            advice = "add it to the domain, or add `otherwise other` or `otherwise missing`"
+            raise self._problem(
+                strays,
+                "is not in its domain",
+                f"did you mean {printer.word(close)}? If not, {advice}" if close else advice,
+            )
+        self.strays = {self.texts[same[0]]: sum(self.counts[item] for item in same) for same in strays}
+        fallback = (
+            FIRST + list(map(fold, self.values)).index("other") if feature.otherwise == "other" else MISSING
+        )
+        return [meaning.get(keys[item], fallback) for item in items]
+
+    def _binned(self, items: Sequence[int]) -> list[int]:
+        assert self.feature.bounds is not None
+        # A number falls in the first bin whose end, as (number, inclusive), is not below (it, True).
+        places = [
+            bisect_left(self.feature.bounds, (float(text or 0), True)) for text in self._numbers(items, True)
+        ]
+        if beyond := [item for item, place in zip(items, places, strict=True) if place == len(self.values)]:
+            raise self._problem(
+                self._by_count(beyond, self.texts),
+                "is beyond its last bin",
+                "end the bins with one that has no upper end",
+            )
+        return [FIRST + place for place in places]
+
+    def _numbers(self, items: Sequence[int], required: bool) -> list[str | None]:
+        try:
+            numbers = plain_numbers([self.texts[item] for item in items], self.feature.decimal)
+        except AmbiguousNumber as error:
+            raise self._problem([[items[error.position]]], "can be read in two ways", error.HINT) from None
+        if required and None in numbers:
+            words = self._by_count(
+                [item for item, number in zip(items, numbers, strict=True) if not number], self.texts
+            )
+            hint = (
+                f"if it means no answer, add `missing {printer.values([shorten(self.texts[words[0][0]])])}`"
+            )
+            if self.feature.bounds is None:
+                hint += "; to order words, list them with `in {…}`"
+            raise self._problem(words, "is not a number", hint)
+        return numbers
+
+    def _by_count(self, items: Sequence[int], keys: Sequence[str]) -> list[list[int]]:
+        """The items with one key together, the commonest first."""
+        same: dict[str, list[int]] = {}
+        for item in sorted(items, key=lambda item: (-self.counts[item], self.texts[item])):
+            same.setdefault(keys[item], []).append(item)
+        return sorted(same.values(), key=lambda group: -sum(self.counts[item] for item in group))
+
+    def _problem(self, groups: Sequence[Sequence[int]], complaint: str, hint: str) -> CellProblem:
+        def shown(group: Sequence[int]) -> str:
+            return f"{printer.quoted(shorten(self.texts[group[0]]))} ({sum(self.counts[item] for item in group):,.0f}×)"
+
+        cells = (
+            groups[0]
+            if self.held is None
+            else self.held.owners()[np.isin(self.held.items, groups[0])].tolist()
+        )
+        others = f"; the same goes for {listing(map(shown, groups[1:]), 4)}" if len(groups) > 1 else ""
+        return CellProblem(cells, f"{self.feature.name}: {shown(groups[0])} {complaint}{others}", hint)

@@ -1,0 +1,48 @@
+"""Numbers as people write them, with a point or a comma for decimals."""
+
+import re
+from collections.abc import Sequence
+
+from ruleql.text import NUMBER, spelling
+
+_GROUPED = {
+    ".": re.compile(r"[+-]?[1-9][0-9]{0,2}(?:[,' ][0-9]{3})+(?:\.[0-9]+)?"),
+    ",": re.compile(r"[+-]?[1-9][0-9]{0,2}(?:[.' ][0-9]{3})+(?:,[0-9]+)?"),
+}
+
+
+class AmbiguousNumber(ValueError):
+    HINT = 'add decimal "," to the source if a comma marks decimals, or decimal "." if it groups thousands'
+
+    def __init__(self, position: int) -> None:
+        self.position = position
+
+
+def _read(text: str, mark: str) -> str | None:
+    other = "," if mark == "." else "."
+    if _GROUPED[mark].fullmatch(text):
+        text = re.sub(f"[{other}' ]", "", text)
+    if other in text:
+        return None
+    text = text.replace(mark, ".")
+    return spelling(text) if NUMBER.fullmatch(text) else None
+
+
+def plain_numbers(texts: Sequence[str], decimal: str | None) -> list[str | None]:
+    """Each text with a decimal point and no grouping, or None if it is no number.
+
+    Without a declared mark, 1,234 is read as the column's other numbers suggest. If they do not,
+    it is ambiguous; 1.234 is then taken at face value.
+    """
+    if decimal != "," and all(map(NUMBER.fullmatch, texts)):
+        return list(texts)
+    texts = [text.replace("−", "-") for text in texts]
+    if decimal:
+        return [_read(text, decimal) for text in texts]
+    readings = [(_read(text, "."), _read(text, ",")) for text in texts]
+    points = any(point and not comma for point, comma in readings)
+    commas = any(comma and not point for point, comma in readings)
+    for position, (point, comma) in enumerate(readings):
+        if point and comma and point != comma and points == commas and (commas or "," in texts[position]):
+            raise AmbiguousNumber(position)
+    return [(comma or point) if commas else (point or comma) for point, comma in readings]

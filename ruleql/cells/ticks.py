@@ -1,0 +1,65 @@
+"""Sets with one column an option. SQL sums up each row as a text of marks, one a column."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ruleql.diagnostics import data_error, listing
+from ruleql.methods.sets import Sets
+from ruleql.model import Feature
+from ruleql.text import NOT_ASKED_CELL, ROW_SEPARATOR, fold
+
+TICK, UNKNOWN_MARK, MISSING_MARK = "1", "*", "?"
+NOT_TICKS = frozenset(["", "0", "no", "false"])
+
+
+def column_marks(
+    feature: Feature, columns: Sequence[Sequence[str]], place: str
+) -> list[dict[str, list[str]]]:
+    """For each of the feature's columns, given by its distinct cells, the cells behind each mark."""
+    assert feature.options is not None
+    missing, unknown = set(map(fold, feature.missing)), {"*", *map(fold, feature.unknown)}
+    ticked = None if feature.ticked is None else set(map(fold, feature.ticked))
+    marks: list[dict[str, list[str]]] = []
+    seen: set[str] = set()
+    for option, cells in zip(feature.options, columns, strict=True):
+        marks.append({})
+        # Some exports tick a box by repeating its option, which may well be "No".
+        unticked = {""} if set(map(fold, cells)) == {"", fold(option)} else NOT_TICKS
+        for cell in filter(None, cells):
+            text = fold(cell)
+            is_tick = text not in unticked if ticked is None else text in ticked
+            if (
+                mark := UNKNOWN_MARK
+                if text in unknown
+                else MISSING_MARK
+                if text in missing
+                else TICK * is_tick
+            ):
+                marks[-1].setdefault(mark, []).append(cell)
+        ticks = sorted({fold(cell) for cell in marks[-1].get(TICK, ())})
+        if len(ticks) > 1 and ticked is None and fold(option) not in seen:
+            raise data_error(
+                f"option {option} of {feature.name} holds {listing(ticks, 4)}, and nothing says which is a tick",
+                f"add `ticked {{…}}` to {feature.name}, or `ignore` the column if it is free text",
+                place,
+            )
+        seen.add(fold(option))
+    return marks
+
+
+def tick_items(feature: Feature, cells: Sequence[str]) -> tuple[list[str], Sets]:
+    """The items, and those of each text of marks. A row that has no tick holds a blank."""
+    assert feature.options is not None
+    width = len(feature.options)
+    rows = [[] if cell == NOT_ASKED_CELL else cell.split(ROW_SEPARATOR) for cell in cells]
+    owners = np.repeat(np.arange(len(cells)), [len(parts) for parts in rows])
+    marks = np.frombuffer("".join(part for parts in rows for part in parts).encode(), np.uint8).reshape(
+        -1, width
+    )
+    lines, options = np.divmod(np.flatnonzero(marks == ord(TICK)), width)
+    unknown = owners[(marks == ord(UNKNOWN_MARK)).any(axis=1)]
+    blank = owners[(marks == ord("0")).all(axis=1)]
+    items = np.concatenate([options, np.full(len(unknown), width), np.full(len(blank), width + 1)])
+    sets = Sets.from_pairs(np.concatenate([owners[lines], unknown, blank]), items, len(cells))
+    return [*feature.options, "*", ""], sets

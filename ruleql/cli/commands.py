@@ -1,0 +1,236 @@
+"""The commands. The API is imported inside each, so that `--help` and `--version` stay quick."""
+
+import os
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import ruleql
+from ruleql.cli.console import reporting, say, show_progress
+
+if TYPE_CHECKING:
+    from ruleql.api import Results
+
+app = typer.Typer(
+    help="Learn which questions tell people apart, and which patterns imply an outcome.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+class Language(StrEnum):
+    en = "en"
+    vi = "vi"
+
+
+class ReportFormat(StrEnum):
+    text = "text"
+    json = "json"
+
+
+class RowFormat(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+SpecPath = Annotated[Path, typer.Argument(metavar="SPEC", help="A .rql file.")]
+ResultsPath = Annotated[
+    Path, typer.Argument(metavar="RESULTS", help="A results file, or the spec that made it.")
+]
+Sources = Annotated[
+    list[str] | None,
+    typer.Option("--source", metavar="NAME=PATH", help="Read this source from another file."),
+]
+Format = Annotated[ReportFormat, typer.Option("--format", help="Print the report, or every table as JSON.")]
+Lang = Annotated[Language, typer.Option(help="The language of the reports.")]
+Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report as one web page.")]
+Xlsx = Annotated[Path | None, typer.Option(metavar="FILE", help="Write every table to a workbook.")]
+Csv = Annotated[Path | None, typer.Option(metavar="DIR", help="Write every table to a CSV file.")]
+Dot = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the implicative graphs for Graphviz.")]
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"ruleql {ruleql.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def run(
+    spec: SpecPath,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Store the results here, and not beside the spec.")
+    ] = None,
+    source: Sources = None,
+    no_rows: Annotated[
+        bool, typer.Option("--no-rows", help="Store no object, and no group under five people.")
+    ] = False,
+    memory: Annotated[
+        str | None, typer.Option(metavar="SIZE", help="Spill to disk to stay within this, such as 1GB.")
+    ] = None,
+    threads: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Use this many cores at most.")
+    ] = None,
+    form: Format = ReportFormat.text,
+    lang: Lang = Language.en,
+    html: Html = None,
+    xlsx: Xlsx = None,
+    csv: Csv = None,
+    dot: Dot = None,
+) -> None:
+    """Run a spec, print its report, and store the results."""
+    with reporting():
+        with show_progress() as progress:
+            results = ruleql.run(
+                spec,
+                sources=_paths(source),
+                out=out,
+                rows=not no_rows,
+                memory=memory,
+                threads=threads,
+                progress=progress,
+            )
+        with results:
+            _show(results, form, lang)
+            say(f'Stored {_near(results.path)}. Try: ruleql sql {_near(results.path)} "show tables"')
+            _export(results, lang, html, xlsx, csv, dot)
+
+
+@app.command()
+def check(spec: SpecPath, source: Sources = None) -> None:
+    """List every mistake in a spec and its columns, without running it."""
+    with reporting():
+        ruleql.check(spec, sources=_paths(source))
+        say(f"{spec} has no mistakes.")
+
+
+@app.command()
+def explain(spec: SpecPath, source: Sources = None) -> None:
+    """Print the SQL that a spec compiles to."""
+    from ruleql.text import printable
+
+    with reporting():
+        sql = ruleql.explain(spec, sources=_paths(source))
+        print(printable(sql) if sys.stdout.isatty() else sql, end="")
+
+
+@app.command()
+def sql(
+    results: ResultsPath,
+    query: Annotated[
+        str | None, typer.Argument(metavar="[QUERY]", help="Without one, a prompt opens.")
+    ] = None,
+    form: Annotated[RowFormat, typer.Option("--format", help="How to print the rows.")] = RowFormat.table,
+) -> None:
+    """Query stored results, read-only."""
+    from ruleql.cli import shell
+
+    with reporting(), ruleql.open(results) as opened:
+        if query is None and sys.stdin.isatty():
+            shell.prompt(opened, form)
+        else:
+            shell.answer(opened, sys.stdin.read() if query is None else query, form)
+
+
+@app.command()
+def init(
+    data: Annotated[Path, typer.Argument(metavar="DATA", help="A CSV, Excel, Parquet, JSON or SPSS file.")],
+    decision: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Also search for rules that predict this column.")
+    ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For text that is not UTF-8, such as cp1252.")
+    ] = None,
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = None,
+) -> None:
+    """Print a first spec for a data file."""
+    with reporting():
+        _print_spec(ruleql.init(data, decision=decision, encoding=encoding, sheet=sheet))
+
+
+@app.command()
+def refine(spec: SpecPath, source: Sources = None) -> None:
+    """Print a spec without its useless features and rare values."""
+    with reporting():
+        _print_spec(ruleql.refine(spec, sources=_paths(source)))
+
+
+@app.command()
+def report(
+    results: ResultsPath,
+    form: Format = ReportFormat.text,
+    lang: Lang = Language.en,
+    html: Html = None,
+    xlsx: Xlsx = None,
+    csv: Csv = None,
+    dot: Dot = None,
+) -> None:
+    """Print or export the report of stored results, without the data."""
+    with reporting(), ruleql.open(results) as opened:
+        if form == ReportFormat.json or not (html or xlsx or csv or dot):
+            _show(opened, form, lang)
+        _export(opened, lang, html, xlsx, csv, dot)
+
+
+def _paths(pairs: list[str] | None) -> dict[str, Path]:
+    if odd := [pair for pair in pairs or () if "=" not in pair]:
+        raise typer.BadParameter(f"write NAME=PATH, as in survey={odd[0]}", param_hint="--source")
+    return {name: Path(path).expanduser() for name, path in (pair.split("=", 1) for pair in pairs or ())}
+
+
+def _near(path: Path) -> Path:
+    return path.relative_to(os.getcwd()) if path.is_relative_to(os.getcwd()) else path
+
+
+def _print_spec(text: str) -> None:
+    from ruleql.text import printable
+
+    print(printable(text) if sys.stdout.isatty() else text, end="")
+
+
+def _show(results: "Results", form: ReportFormat, lang: Language) -> None:
+    if form == ReportFormat.json:
+        from ruleql.report.exports import write_all_json
+
+        write_all_json(results, sys.stdout)
+    else:
+        from rich.console import Console
+
+        from ruleql.report.terminal import print_report
+
+        print_report(results, Console(), lang)
+
+
+def _export(
+    results: "Results",
+    lang: Language,
+    html: Path | None,
+    xlsx: Path | None,
+    csv: Path | None,
+    dot: Path | None,
+) -> None:
+    if html:
+        results.to_html(html, lang)
+    for path, save in ((xlsx, results.to_xlsx), (csv, results.to_csv), (dot, results.to_dot)):
+        if path:
+            with show_progress() as progress:
+                progress(f"Writing {path}")
+                save(path)
+    if written := [str(path) for path in (html, xlsx, csv, dot) if path]:
+        say(f"Wrote {', '.join(written)}.")

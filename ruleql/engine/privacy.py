@@ -1,0 +1,66 @@
+"""What `--no-rows` holds back. It is never written, so it cannot be recovered from the file."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ruleql import limits
+from ruleql.engine.parts import Premises
+from ruleql.engine.population import Population
+from ruleql.methods.measures import PEOPLE
+from ruleql.methods.sets import Array
+from ruleql.model import Condition
+from ruleql.sources.opened import Remark
+from ruleql.text import without_secrets
+
+_INLINE_ROWS = re.compile(r"(\brows\s*\{)(?:[\s;]|#[^\n]*|\|[^\n]*)*")
+_QUOTING_CELLS = ("spellings", "sent_to_other", "sent_to_missing", "title_rows", "unseen_value")
+
+
+class Privacy(NamedTuple):
+    keeps_rows: bool
+
+    def shows(self, people: Any) -> Any:
+        """Whether a group of so many people, or each of an array of them, may appear."""
+        return (people >= (0 if self.keeps_rows else limits.SMALLEST_GROUP)) | (people == 0)
+
+    def shows_group(self, people: Array) -> Array:
+        """As `shows`, where even nobody says something about the few who are left."""
+        return people >= (0 if self.keeps_rows else limits.SMALLEST_GROUP)
+
+    def shown_values(self, columns: dict[str, Array], people: Array) -> dict[str, Array]:
+        if self.keeps_rows:
+            return columns
+        shown = self.shows(people)
+        hidden = set(columns["value"][~shown]) - {"other"}
+        targets = np.array([None if target in hidden else target for target in columns["merge_into"]], object)
+        return {name: column[shown] for name, column in (columns | {"merge_into": targets}).items()}
+
+    def shown_premises(self, population: Population, premises: Premises) -> Array:
+        """False for a premise that quotes an answer which few people gave."""
+        if self.keeps_rows:
+            return np.ones(len(premises.numbers), bool)
+        people = {
+            name: a.by_value(population.masses[name][:, PEOPLE]) for name, a in population.answers.items()
+        }
+
+        def is_shown(condition: Condition) -> bool:
+            answers = population.answers[condition.feature]
+            places = [place for value in condition.values if (place := answers.place(value)) is not None]
+            return bool(answers.feature.domain or self.shows(people[condition.feature][places]).all())
+
+        return np.asarray(np.array([*map(is_shown, premises.conditions), True])[premises.numbers].all(axis=1))
+
+    def remarks(self, remarks: Iterable[Remark]) -> Iterator[Remark]:
+        for remark in remarks:
+            yield (
+                remark
+                if self.keeps_rows or remark.kind not in _QUOTING_CELLS
+                else remark._replace(detail=None)
+            )
+
+    def spec_text(self, text: str) -> str:
+        text = without_secrets(text)
+        return text if self.keeps_rows else _INLINE_ROWS.sub("\\1\n    # The rows are left out.\n", text)

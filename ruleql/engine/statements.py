@@ -1,0 +1,38 @@
+"""The statements that work on decision tables, in the order in which they depend on each other."""
+
+from ruleql.diagnostics import placed_at
+from ruleql.engine.apply import run_apply
+from ruleql.engine.implications import run_implications
+from ruleql.engine.loader import Loader
+from ruleql.engine.privacy import Privacy
+from ruleql.engine.reduce import run_reduce
+from ruleql.engine.rules import run_rules
+from ruleql.engine.stored_tables import store_table
+from ruleql.model import Spec
+from ruleql.results.writer import Store
+
+
+def run_table_statements(spec: Spec, loader: Loader, store: Store, privacy: Privacy) -> None:
+    tables = {}
+    for name, table in spec.tables.items():
+        loader.progress(f"Building {name}")
+        tables[name] = loader.table(table)
+        store_table(store, tables[name])
+    for name in dict.fromkeys(rules.table for rules in spec.rule_sets.values()):
+        store.remark("table", name, tables[name].giveaways())
+    for rules in spec.rule_sets.values():
+        loader.progress(f"Finding {rules.name} ({rules.method})")
+        with placed_at(rules.span):
+            ranking = run_rules(store, privacy, tables[rules.table], rules)
+        for application in (each for each in spec.applications if each.rule_set == rules.name):
+            loader.progress(f"Applying {rules.name} to {application.profile.source}")
+            with placed_at(application.span):
+                new = loader.population(application.profile)
+                run_apply(store, privacy, application, rules, ranking, tables[rules.table], new)
+    for name, span in spec.reductions.items():
+        loader.progress(f"Reducing {name}")
+        with placed_at(span):
+            run_reduce(store, privacy, tables[name])
+    for settings in spec.implications:
+        loader.progress(f"Comparing the variables of {settings.table}")
+        run_implications(store, privacy, tables[settings.table], settings)

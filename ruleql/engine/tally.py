@@ -1,0 +1,80 @@
+"""Asking a database for frequencies, and getting them back as arrays."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ruleql.methods.sets import Array
+from ruleql.sources.database import Relation
+from ruleql.sql import counting
+
+_MOST_REMOTE_COLUMNS = 200
+
+
+class Weighing(NamedTuple):
+    counted: bool = False
+    weighted: bool = False
+    scale: float = 1
+    """What makes survey weights add up to the effective sample size."""
+
+    @property
+    def parts(self) -> list[str]:
+        return counting.measures(self.counted, self.weighted)
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.counted or self.weighted)
+
+    def masses(self, sums: Any) -> Array:
+        """Masses from sums of the `parts`, one set of them a row."""
+        masses = np.asarray(sums, float).reshape(-1, len(self.parts))
+        if not self.weighted:
+            return np.broadcast_to(masses, (len(masses), 3))
+        return masses * [1, self.scale, self.scale**2]
+
+
+class Tally(NamedTuple):
+    """Distinct combinations of one column's cell and the context's."""
+
+    cells: Sequence[Any]
+    context: Sequence[Sequence[Any]]
+    masses: Array
+
+
+def tally(
+    relation: Relation,
+    cells: Sequence[str],
+    weighing: Weighing,
+    purpose: str,
+    context: Sequence[str] = (),
+    key: str | None = None,
+) -> list[Tally]:
+    """One tally for each cell, and then one of the key's repeated or blank values."""
+    dialect = relation.database.dialect
+    distinct = list(dict.fromkeys(cells))
+    columns = [*distinct, *filter(None, [key])]
+    found: list[list[tuple[Any, ...]]] = [[] for _ in columns]
+    step = len(columns) if dialect.unpivots else _MOST_REMOTE_COLUMNS
+    for start in range(0, len(columns), max(step, 1)):
+        part = columns[start : start + step]
+        unique = len(part) - 1 if key and start + step >= len(columns) else None
+        sql = counting.frequencies(
+            dialect, relation.sql, part, context, weighing.parts, one_scan=relation.one_scan, key=unique
+        )
+        for row in relation.rows(purpose, sql):
+            found[start + row[0]].append(row)
+    tallies = []
+    for rows in found:
+        fields = list(zip(*rows, strict=True)) or [()] * (2 + len(context) + len(weighing.parts))
+        sums = np.array(fields[2 + len(context) :], float).T
+        tallies.append(Tally(fields[1], fields[2 : 2 + len(context)], weighing.masses(sums)))
+    position = {cell: at for at, cell in enumerate(distinct)}
+    return [tallies[position[cell]] for cell in cells] + tallies[len(distinct) :]
+
+
+def total_by(groups: Array, masses: Array, size: int) -> Array:
+    """Masses added up for each group."""
+    if not masses.strides[1]:
+        return np.broadcast_to(np.bincount(groups, masses[:, 0], size)[:, None], (size, 3))
+    return np.column_stack([np.bincount(groups, part, size) for part in masses.T])

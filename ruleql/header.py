@@ -1,0 +1,37 @@
+"""Finding columns by name or by pattern."""
+
+import re
+from collections.abc import Sequence
+
+from ruleql.text import fold, tidy
+
+
+class Columns:
+    def __init__(self, names: Sequence[str], labels: Sequence[str] = ()) -> None:
+        """A column also answers to its label, if no name fits."""
+        self.names = names
+        self._labelled = Columns(labels) if labels else None
+        self._by_fold: dict[str, list[int]] = {}
+        for position, name in enumerate(names):
+            self._by_fold.setdefault(fold(name), []).append(position)
+
+    def named(self, name: str) -> list[int]:
+        """The columns of this name; letter case only decides between several."""
+        found = self._by_fold.get(fold(name), [])
+        return [position for position in found if self.names[position] == tidy(name)] or found
+
+    def matching(self, pattern: str) -> dict[int, str]:
+        """The columns that fit a pattern, each with what its last `*` matched, else its name."""
+        return self._matching(pattern) or (self._labelled.matching(pattern) if self._labelled else {})
+
+    def _matching(self, pattern: str) -> dict[int, str]:
+        if "*" not in pattern:
+            return {position: self.names[position] for position in self._by_fold.get(fold(pattern), [])}
+        first, *middle, last = map(re.escape, tidy(pattern).split("*"))
+        # Atomic groups keep a pattern with many stars from backtracking.
+        fits = re.compile(first + "".join(f"(?>.*?{part})" for part in middle) + f"(.*){last}", re.I)
+        found = ((position, fits.fullmatch(name)) for position, name in enumerate(self.names))
+        return {position: tidy(match[1]) or match[0] for position, match in found if match}
+
+    def find(self, name: str) -> list[int]:
+        return self.named(name) or list(self.matching(name))

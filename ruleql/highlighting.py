@@ -1,0 +1,33 @@
+"""A Pygments lexer for specs. editors/ruleql.tmLanguage.json does the same for editors."""
+
+from typing import Any, ClassVar
+
+from pygments.lexer import RegexLexer, words
+from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text
+
+STATEMENTS = "use domain source profile evaluate table rules apply reduce implications"
+KEYWORDS = """all and any at best bins by column columns conclude conditions confidence count decimal decision
+delimiter empty encoding env exact fit footer from group has header holdout if ignore in is key lacks law
+mandatory max method min missing names optional ordered otherwise rank rare rows set sheet skip split sql
+support then theta threshold ticked to unknown useful weight when where worst"""
+
+
+class RqlLexer(RegexLexer):
+    name = "ruleql"
+    aliases: ClassVar[list[str]] = ["rql", "ruleql"]  # type: ignore[misc]
+    filenames: ClassVar[list[str]] = ["*.rql"]  # type: ignore[misc]
+    tokens: ClassVar[dict[str, list[Any]]] = {
+        "root": [
+            (r"^[ \t]*\|.*", String.Other),
+            (r"#.*", Comment.Single),
+            (r'"""[\s\S]*?"""', String.Heredoc),
+            (r'"(?:[^"\\\n]|\\.)*"', String.Double),
+            (words(STATEMENTS.split(), suffix=r"\b"), Keyword.Declaration),
+            (words(KEYWORDS.split(), suffix=r"\b"), Keyword),
+            (r"-?\d+(?:\.\d+)?%?(?!\w)", Number),
+            (r"\w+", Name),
+            (r"[<>!]=|[=<>|*]|\.\.", Operator),
+            (r"[{},;:]", Punctuation),
+            (r"\n|[^\S\n]+|.", Text),
+        ]
+    }

@@ -1,0 +1,1 @@
+"""Spec text to checked model, and model back to text."""

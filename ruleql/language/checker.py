@@ -1,0 +1,230 @@
+"""Syntax tree to checked model: every name resolved, and every mistake reported at once."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Protocol
+
+from ruleql.diagnostics import DataError, Diagnostic, RuleqlError, Span, SpecError, suggestion
+from ruleql.language.columns import Binder
+from ruleql.language.features import FROM, THETA, check_domain, check_rare, check_theta
+from ruleql.language.problems import Problems
+from ruleql.language.profiles import Features, applied_profile, check_profile, table_profile
+from ruleql.language.rules import LAWS, check_rules, check_table
+from ruleql.language.sources import check_source
+from ruleql.language.syntax import Document, Node, Word
+from ruleql.model import (
+    Application,
+    Evaluation,
+    Header,
+    Implications,
+    InlineRows,
+    Origin,
+    Rare,
+    RuleSet,
+    Source,
+    Spec,
+    Table,
+    Theta,
+)
+
+
+class Catalogue(Protocol):
+    """Where the checker learns a source's columns."""
+
+    def declare(self, source: Source, mentioned: Sequence[str]) -> None:
+        """`mentioned` are the column names that the spec uses; they show where the header is."""
+
+    def header(self, name: str) -> Header: ...
+
+
+def check(document: Document, catalogue: Catalogue, replaced: Mapping[str, Origin] | None = None) -> Spec:
+    checker = _Checker(document, catalogue, replaced or {})
+    spec = checker.spec()
+    found = checker.problems.found
+    if document.mistakes:
+        # With lines skipped, only a name that they cannot have defined is surely wrong.
+        found = [d for d in found if d.undefined is not None and d.undefined not in document.skipped]
+    mistakes = [*document.mistakes, *found]
+    order = {file.name: number for number, file in enumerate(document.files)}
+    mistakes.sort(key=lambda d: (order[d.span.file.name], d.span.start) if d.span else (-1, 0))
+    if mistakes or checker.unreadable:
+        error = SpecError if mistakes else DataError
+        raise error(*dict.fromkeys([*mistakes, *checker.unreadable]))
+    return spec
+
+
+class _Checker:
+    def __init__(self, document: Document, catalogue: Catalogue, replaced: Mapping[str, Origin]) -> None:
+        self.document = document
+        self.catalogue = catalogue
+        self.problems = Problems()
+        self.unreadable: list[Diagnostic] = []
+        self.sources = {
+            name: check_source(node, self.problems) for name, node in self._named("source").items()
+        }
+        self.can_open = not (self.problems.found or document.mistakes)
+        for name, origin in replaced.items():
+            if name in self.sources:
+                self.sources[name] = self.sources[name]._replace(origin=origin)
+            else:
+                hint = suggestion(name, self.sources)
+                self.problems.found.append(
+                    Diagnostic(f"the spec has no source named {name} to replace", hint=hint)
+                )
+        self.binders: dict[str, Binder] = {}
+        self.profiles: dict[str, Features | None] = {}
+        self.tables: dict[str, tuple[Table, Features] | None] = {}
+
+    def _named(self, kind: str) -> dict[str, Node]:
+        return self.problems.by_name(self.document.each(kind))
+
+    def spec(self) -> Spec:
+        for source in self.sources.values():
+            self.catalogue.declare(source, list(self._mentioned(source.name)))
+        domains = {
+            name: check_domain(node.nodes[0], self.problems) for name, node in self._named("domain").items()
+        }
+        for name, node in self._named("profile").items():
+            source = self.problems.lookup(node.words[1], self.sources, "source") or _stand_in(node.words[1])
+            self.profiles[name] = check_profile(node, self._binder(source), domains, self.problems)
+        for name, node in self._named("table").items():
+            self.tables[name] = self._table(node)
+        rule_sets = {name: self._rules(node) for name, node in self._named("rules").items()}
+        evaluations = [self._evaluation(node) for node in self._named("evaluate").values()]
+        reductions = {
+            name: node.span for name, node in self._named("reduce").items() if self._decided(node.words[0])
+        }
+        implications = tuple(map(self._implications, self._named("implications").values()))
+        applications = tuple(self._applications(rule_sets))
+        for source in self.sources.values():
+            self._binder(source)
+        if not self.document.statements and not self.document.mistakes:
+            hint = "`ruleql init DATA` drafts one from a data file"
+            self.problems.add(Span(self.document.files[0], 0, 0), "the spec is empty", hint)
+        return Spec(
+            self.document.files,
+            self.sources,
+            {name: features.profile for name, features in self.profiles.items() if features},
+            {evaluation.profile: evaluation for evaluation in evaluations},
+            {name: checked[0] for name, checked in self.tables.items() if checked},
+            rule_sets,
+            applications,
+            reductions,
+            implications,
+        )
+
+    def _mentioned(self, source: str) -> Iterator[str]:
+        """The words that name a column of the source, also through the rules applied to it."""
+        readers = {
+            (node.kind, node.words[0].name): node for node in self.document.each("profile", "table", "rules")
+        }
+        statements = [
+            node for node in readers.values() if node.kind != "rules" and node.words[1].name == source
+        ]
+        for application in self.document.each("apply"):
+            if application.words[1].name == source and (
+                node := readers.get(("rules", application.words[0].name))
+            ):
+                for kind in ("table", "profile"):
+                    node = readers.get((kind, node.words[1].name), node)
+                statements.append(node)
+        for setting in (node for statement in statements for node in statement.nodes):
+            clause = next(setting.each(*FROM), setting)
+            if clause.kind not in ("from_column", "from_range"):
+                yield from clause.texts
+
+    def _binder(self, source: Source) -> Binder:
+        if source.name not in self.binders:
+            header = None
+            try:
+                if self.can_open and source.name in self.sources:
+                    header = self.catalogue.header(source.name)
+            except RuleqlError as error:
+                found = self.problems.found if isinstance(error, SpecError) else self.unreadable
+                found.extend(d if d.place else d._replace(span=source.span) for d in error.diagnostics)
+            self.binders[source.name] = Binder(source, header, self.problems)
+        return self.binders[source.name]
+
+    def _table(self, statement: Node) -> tuple[Table, Features] | None:
+        name, origin = statement.words
+        self._check_case(name)
+        if features := self.profiles.get(origin.name):
+            for node in statement.each("key"):
+                self.problems.add(node.span, "the key belongs to the profile", f"move it into {origin.name}")
+        elif origin.name in self.sources:
+            features = table_profile(statement, self._binder(self.sources[origin.name]), self.problems)
+        else:
+            self.problems.lookup(origin, dict.fromkeys([*self.profiles, *self.sources]), "profile or source")
+            return None
+        return check_table(statement, features, self.problems), features
+
+    def _check_case(self, name: Word) -> None:
+        if twin := next((other for other in self.tables if other.casefold() == name.name.casefold()), None):
+            message = f"the tables {twin} and {name.name} differ only in case, which SQL ignores"
+            self.problems.add(name.span, message, "rename one of them")
+
+    def _decided(self, word: Word) -> tuple[Table, Features] | None:
+        """The table that a statement names, which must have a decision."""
+        if word.name in self.profiles and word.name not in self.tables:
+            hint = f"make one: table T from {word.name} {{ conditions *; decision … }}"
+            self.problems.undefined(word, f"{word.name} is a profile, and this needs a table", hint)
+            return None
+        checked = self.problems.lookup(word, self.tables, "table")
+        if checked and checked[0].decision is None:
+            self.problems.add(
+                word.span, f"{word.name} has no decision", "add `decision FEATURE` to the table"
+            )
+        return checked
+
+    def _rules(self, statement: Node) -> RuleSet:
+        table, features = self._decided(statement.words[1]) or (None, None)
+        return check_rules(statement, table, features, self.problems)
+
+    def _evaluation(self, statement: Node) -> Evaluation:
+        features = self.problems.lookup(statement.words[0], self.profiles, "profile")
+        settings = self.problems.settings(statement.nodes, THETA)
+        by = features.find(settings["by"].words[0]) if features and "by" in settings else None
+        return Evaluation(
+            statement.words[0].name,
+            check_theta(settings, self.problems) or Theta(),
+            check_rare(settings, self.problems) or Rare(),
+            by.name if by else None,
+        )
+
+    def _implications(self, statement: Node) -> Implications:
+        word = statement.words[0]
+        if word.name not in self.tables and (features := self.profiles.get(word.name)):
+            self._check_case(word)
+            profile = features.profile
+            self.tables[word.name] = (
+                Table(word.name, profile, statement.span, tuple(profile.features)),
+                features,
+            )
+        self.problems.lookup(word, self.tables, "table")
+        implications = Implications(word.name, statement.span)
+        settings = self.problems.settings(statement.nodes)
+        if node := settings.get("threshold"):
+            implications = implications._replace(threshold=float(self.problems.share(node.nodes[0])))
+        if node := settings.get("law"):
+            implications = implications._replace(law=self.problems.choice(node.words[0], LAWS, "law"))
+        return implications
+
+    def _applications(self, rule_sets: Mapping[str, RuleSet]) -> Iterator[Application]:
+        seen = set()
+        for statement in self.document.each("apply"):
+            rules = self.problems.lookup(statement.words[0], rule_sets, "rule set")
+            source = self.problems.lookup(statement.words[1], self.sources, "source")
+            if not (rules and source and (checked := self.tables.get(rules.table))):
+                continue
+            if (rules.name, source.name) in seen:
+                self.problems.add(
+                    statement.span, "these rules are already applied to this source", "remove it"
+                )
+            seen.add((rules.name, source.name))
+            table = checked[0]
+            old, new = self.binders[table.profile.source], self._binder(source)
+            profile = applied_profile(table, old, new, statement.span, self.problems)
+            yield Application(rules.name, profile, statement.span)
+
+
+def _stand_in(name: Word) -> Source:
+    return Source(name.name, InlineRows((), ()))

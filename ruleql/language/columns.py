@@ -1,0 +1,79 @@
+"""Resolving the words of a spec against the columns of a source."""
+
+from collections.abc import Collection
+
+from ruleql import printer
+from ruleql.diagnostics import listing, nearest
+from ruleql.header import Columns
+from ruleql.language.problems import Problems
+from ruleql.language.syntax import Node, Word
+from ruleql.model import Header, Source
+from ruleql.text import shorten
+
+
+class Binder:
+    """Without a header, because the source could not be opened, every column is taken on trust."""
+
+    def __init__(self, source: Source, header: Header | None, problems: Problems) -> None:
+        self.source = source
+        self.known = header is not None
+        self.names, self.lists, self.spare, self.labels = header or Header(())
+        self.columns = Columns(self.names, self.labels)
+        self.problems = problems
+
+    def name(self, position: int) -> str:
+        return self.names[position] if 0 <= position < len(self.names) else ""
+
+    def question(self, position: int) -> str:
+        return (self.labels[position] if 0 <= position < len(self.labels) else "") or self.name(position)
+
+    def one(self, word: Word) -> int:
+        found = self.all(word)
+        if len(found) > 1:
+            numbers = listing(str(position + 1) for position in found)
+            hint = f"pick one with `from column {found[0] + 1}`, or make them a set with `from columns`"
+            self.problems.add(word.span, f"{shorten(word.text)} fits columns {numbers}", hint)
+        return found[0] if found else -1
+
+    def all(self, word: Word) -> list[int]:
+        found = self.columns.find(word.text)
+        if not found:
+            self._absent(word)
+        return found
+
+    def numbered(self, word: Word) -> int:
+        if not self.known:
+            return self.problems.whole(word, 1) - 1
+        hint = f"{self.source.name} has {len(self.names):,} columns"
+        return self.problems.whole(word, 1, len(self.names), hint) - 1
+
+    def options(self, clause: Node, reserved: Collection[int]) -> dict[int, str]:
+        """The columns of a `from columns` clause, each with its option's name."""
+        if clause.kind == "from_range":
+            first, last = map(self.numbered, clause.words)
+            if first > last:
+                self.problems.add(clause.span, "this range runs backwards", "put the first column first")
+            return {at: self.name(at) for at in range(first, min(last + 1, len(self.names)))}
+        matches = self.columns.matching(clause.texts[0])
+        found = {
+            position: option
+            for position, option in matches.items()
+            if position not in reserved and position not in self.spare
+        }
+        if not found:
+            self._absent(clause.words[0])
+        return found
+
+    def _absent(self, word: Word) -> None:
+        if not self.known:
+            return
+        starts = [
+            name for name in self.names if word.name and name.casefold().startswith(word.name.casefold())
+        ]
+        if close := nearest(word.text, self.names):
+            hint = f"did you mean {printer.word(shorten(close, 120))}?"
+        elif starts:
+            hint = f"did you mean {printer.quoted(word.name + '*')}, which fits {shorten(starts[0])}?"
+        else:
+            hint = f"its columns are {listing(self.names)}; `ruleql init` drafts a spec with all of them"
+        self.problems.undefined(word, f"{self.source.name} has no column {shorten(word.text)}", hint)

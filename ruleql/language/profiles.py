@@ -1,0 +1,197 @@
+"""Checking `profile` statements, and the profiles that `table` and `apply` imply."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from graphlib import CycleError, TopologicalSorter
+
+from ruleql.diagnostics import Span, listing, suggestion
+from ruleql.language.columns import Binder
+from ruleql.language.features import Domain, check_feature, column_feature
+from ruleql.language.premises import SET_OPERATORS, check_premise, operator_of
+from ruleql.language.problems import Problems
+from ruleql.language.syntax import Node, Word
+from ruleql.model import COMPARISONS, Feature, Profile, Table
+from ruleql.text import fold, unique_names
+
+_FEATURES = ("mandatory", "optional")
+
+
+class Features:
+    """A profile's features by name, which matches as a column's name does."""
+
+    def __init__(self, profile: Profile, complete: bool, problems: Problems) -> None:
+        self.profile = profile
+        self.complete = complete
+        self._by_fold = {fold(name): feature for name, feature in profile.features.items()}
+        self._problems = problems
+
+    def get(self, word: Word) -> Feature | None:
+        return self._by_fold.get(fold(word.text))
+
+    def find(self, word: Word) -> Feature | None:
+        if not (feature := self.get(word)) and self.complete:
+            message = f"{self.profile.name} has no feature named {word.name}"
+            self._problems.undefined(word, message, suggestion(word.name, self.profile.features))
+        return feature
+
+
+def check_profile(
+    statement: Node, binder: Binder, domains: Mapping[str, Domain], problems: Problems
+) -> Features:
+    once = (node for node in statement.nodes if node.kind not in (*_FEATURES, "ignore", "where"))
+    settings = problems.settings(once, ("key", "group_by"))
+    key_node = settings.get("key") or settings.get("group_by")
+    key = tuple(map(binder.one, key_node.words)) if key_node else ()
+    count_by, weight_by = (
+        column_feature(node.words[0].name, binder.one(node.words[0]), node.words[0], binder) if node else None
+        for node in (settings.get("count_by"), settings.get("weight_by"))
+    )
+    reserved = {*key, *(feature.columns[0] for feature in (count_by, weight_by) if feature)}
+    reserved.update(at for node in statement.each("ignore") for word in node.words for at in binder.all(word))
+
+    features: dict[str, Feature] = {}
+    taken: set[str] = set()
+    for node in statement.each(*_FEATURES):
+        feature = check_feature(node, binder, domains, reserved, problems)
+        if fold(feature.name) in taken or not feature.name or "\0" in feature.name:
+            message = f"there is already a feature named {feature.name}" if feature.name else "a blank name"
+            problems.add(node.words[0].span, message, "give each feature a name of its own")
+        taken.add(fold(feature.name))
+        features[feature.name] = feature
+    if star := settings.get("every_column"):
+        used = reserved.union(*(feature.columns for feature in features.values()))
+        features |= _every_column(binder, used, features, star.span)
+    complete = binder.known or not star
+    if complete and not features:
+        problems.add(
+            statement.words[0].span, "this profile has no features", "add `optional NAME` or `optional *`"
+        )
+
+    name, grouped = statement.words[0].name, "group_by" in settings
+    profile = Profile(
+        name, binder.source.name, statement.span, features, {}, key, grouped, (), count_by, weight_by
+    )
+    return Features(_with_premises(profile, statement, binder, problems), complete, problems)
+
+
+def _every_column(binder: Binder, used: set[int], taken: Iterable[str], span: Span) -> dict[str, Feature]:
+    positions = [
+        position
+        for position in range(len(binder.names))
+        if position not in used and position not in binder.spare
+    ]
+    names = unique_names((binder.names[position] for position in positions), taken)
+    return {
+        name: column_feature(name, position, Word(name, span), binder)
+        for name, position in zip(names, positions, strict=True)
+    }
+
+
+def _with_premises(profile: Profile, statement: Node, binder: Binder, problems: Problems) -> Profile:
+    find = partial(_feature_or_filter, Features(profile, True, problems), binder)
+    for node in statement.each(*_FEATURES):
+        for when in node.each("when"):
+            feature = profile.features[node.words[0].name]
+            profile.features[feature.name] = feature._replace(when=check_premise(when.nodes, find, problems))
+    asked_after = {name: [test.feature for test in f.when] for name, f in profile.features.items() if f.when}
+    try:
+        TopologicalSorter(asked_after).prepare()
+    except CycleError as error:
+        circle = error.args[1]
+        message = f"who was asked {circle[0]} depends on itself: {' → '.join(circle)}"
+        problems.add(profile.features[circle[0]].span or statement.span, message, "remove one `when`")
+    conditions = (condition for node in statement.each("where") for condition in node.nodes)
+    return profile._replace(where=check_premise(conditions, find, problems))
+
+
+def _feature_or_filter(features: Features, binder: Binder, condition: Node) -> Feature | None:
+    """A `where` or `when` may also test a column that is no feature."""
+    word, operator = condition.words[0], operator_of(condition)
+    if feature := features.get(word):
+        return feature
+    if not binder.columns.find(word.text):
+        return features.find(word) if binder.known else None
+    filters = features.profile.filters
+    feature = filters.get(word.name) or column_feature(word.name, binder.one(word), word, binder)
+    if operator in SET_OPERATORS:
+        feature = feature._replace(is_set=True, separator=";")
+    filters[word.name] = feature._replace(ordered=feature.ordered or operator in COMPARISONS)
+    return filters[word.name]
+
+
+def table_profile(statement: Node, binder: Binder, problems: Problems) -> Features:
+    """The profile of a table that is read straight from a source."""
+    key = tuple(binder.one(word) for node in statement.each("key") for word in node.words)
+    named = [word for node in statement.each("conditions", "decision") for word in node.words]
+    features: dict[str, Feature] = {}
+    for word in named:
+        if fold(word.text) not in map(fold, features):
+            features[word.name] = column_feature(word.name, binder.one(word), word, binder)
+    for star in statement.each("every_condition", "useful_conditions"):
+        used = set(key).union(*(feature.columns for feature in features.values()))
+        features |= _every_column(binder, used, features, star.span)
+    decisions = {fold(node.texts[0]) for node in statement.each("decision")}
+    # A decision is split like a set, so that a cell with two values is noticed and refused.
+    features = {
+        name: f._replace(is_set=fold(name) not in decisions, separator=";") for name, f in features.items()
+    }
+    profile = Profile(statement.words[0].name, binder.source.name, statement.span, features, {}, key)
+    return Features(profile, binder.known, problems)
+
+
+def applied_profile(table: Table, old: Binder, new: Binder, span: Span, problems: Problems) -> Profile:
+    """The table's profile over another source, whose columns are found by name."""
+
+    def moved(position: int) -> int | None:
+        name = old.name(position)
+        found, twins = new.columns.named(name), old.columns.named(name)
+        occurrence = twins.index(position) if position in twins else 0
+        return found[occurrence] if occurrence < len(found) else None
+
+    def rebound(feature: Feature | None) -> Feature | None:
+        columns = [moved(position) for position in feature.columns] if feature else [None]
+        if feature is None or None in columns:
+            return None
+        return feature._replace(
+            columns=tuple(position for position in columns if position is not None),
+            missing=feature.missing + new.source.missing,
+            unknown=feature.unknown + new.source.unknown,
+            decimal=new.source.decimal or feature.decimal,
+        )
+
+    profile = table.profile
+    present = {
+        name: f for name, old_f in (profile.features | profile.filters).items() if (f := rebound(old_f))
+    }
+    while lost := [
+        name for name, f in present.items() if any(test.feature not in present for test in f.when)
+    ]:
+        present = {name: feature for name, feature in present.items() if name not in lost}
+    absent = [profile.features[name].question for name in table.conditions if name not in present]
+    if absent and old.known and new.known:
+        hint = f"it needs the columns that the conditions of {table.name} are read from, under the same names"
+        problems.add(span, f"{new.source.name} has no column for {listing(absent)}", hint)
+    key = [position for position in map(moved, profile.key) if position is not None]
+    if profile.grouped and len(key) < len(profile.key) and old.known and new.known:
+        problems.add(span, f"{new.source.name} lacks a column of `group by`", "add it, under the same name")
+    where = tuple(
+        test for test in profile.where if test.feature in present and test.feature != table.decision
+    )
+    wanted = [*table.conditions, *filter(None, [table.decision]), *(test.feature for test in where)]
+    for name in wanted:
+        wanted.extend(
+            test.feature
+            for test in (present[name].when if name in present else ())
+            if test.feature not in wanted
+        )
+    return profile._replace(
+        name=f"{profile.name} in {new.source.name}",
+        source=new.source.name,
+        span=span,
+        features={name: present[name] for name in wanted if name in present},
+        filters={},
+        key=tuple(key) if len(key) == len(profile.key) else (),
+        where=where,
+        count_by=rebound(profile.count_by),
+        weight_by=rebound(profile.weight_by),
+    )

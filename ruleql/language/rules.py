@@ -1,0 +1,177 @@
+"""Checking `table` and `rules` statements."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from ruleql import limits
+from ruleql.language.premises import check_premise, check_value
+from ruleql.language.problems import Problems, is_percent
+from ruleql.language.profiles import Features
+from ruleql.language.syntax import Node
+from ruleql.model import Feature, RuleSet, Selection, Table, WrittenRule
+
+METHODS = ("classes", "cover", "shortest", "search")
+MEASURES = ("intensity", "index", "confidence", "lift", "support", "entropic", "implifiance")
+LAWS = ("normal", "poisson", "binomial")
+_CONDITIONS = ("conditions", "every_condition", "useful_conditions")
+_SEARCH_BEST = 100
+_SEARCH_SUPPORT = 5
+
+
+def check_table(statement: Node, features: Features, problems: Problems) -> Table:
+    settings = problems.settings(statement.nodes, _CONDITIONS)
+    decision = features.find(settings["decision"].words[0]) if "decision" in settings else None
+    if decision and decision.is_set:
+        message = f"the decision {decision.name} is a set, and a decision is one value"
+        problems.add(settings["decision"].span, message, "derive a column with one value, in an `sql` source")
+    conditions: list[str] = []
+    for word in settings["conditions"].words if "conditions" in settings else ():
+        if not (feature := features.find(word)):
+            continue
+        if feature is decision or feature.name in conditions:
+            role = "the decision" if feature is decision else "a condition"
+            problems.add(word.span, f"{feature.name} is already {role}", "remove it here")
+        conditions.append(feature.name)
+    if not any(kind in settings for kind in _CONDITIONS):
+        problems.add(
+            statement.words[0].span, "this table has no conditions", "add `conditions *`, or name them"
+        )
+    elif "conditions" not in settings:
+        conditions = [name for name, feature in features.profile.features.items() if feature is not decision]
+        if not conditions and features.complete:
+            problems.add(
+                statement.words[0].span, "no feature is left to be a condition", "add one to the profile"
+            )
+    return Table(
+        statement.words[0].name,
+        features.profile,
+        statement.span,
+        tuple(conditions),
+        decision.name if decision else settings["decision"].words[0].name if "decision" in settings else None,
+        "useful_conditions" in settings,
+    )
+
+
+def check_rules(
+    statement: Node, table: Table | None, features: Features | None, problems: Problems
+) -> RuleSet:
+    settings = problems.settings(node for node in statement.nodes if node.kind != "rule")
+    rules = RuleSet(statement.words[0].name, statement.words[1].name, statement.span)
+    if node := settings.get("method"):
+        rules = rules._replace(method=problems.choice(node.words[0], METHODS, "method"))
+    if any(statement.each("rule")):
+        if node:
+            problems.add(
+                node.span, "written rules need no method", "move them to a `rules` statement of their own"
+            )
+        rules = rules._replace(method="written")
+    if rules.method == "search":
+        rules = rules._replace(best=Selection(_SEARCH_BEST), min_support=_SEARCH_SUPPORT)
+    for node in settings.values():
+        rules = _with_setting(rules, node, problems)
+    for kind in ("best", "worst"):
+        _check_direction(settings.get(kind), rules.rank_by, problems)
+    _check_search(rules, settings, problems)
+    if (
+        table is None
+        or features is None
+        or (decision := table.profile.features.get(table.decision or "")) is None
+    ):
+        return rules
+    if node := settings.get("conclude"):
+        rules = rules._replace(conclude=tuple(check_value(word, decision, problems) for word in node.words))
+        if not node.words:
+            problems.add(node.span, "this list has no values", f"name a value of {decision.name}")
+    if (node := settings.get("by")) and (by := features.find(node.words[0])):
+        rules = rules._replace(by=by.name)
+        if by is decision:
+            problems.add(
+                node.span, "within one decision there is nothing to predict", "split by another feature"
+            )
+    written = (_written(node, table, decision, features, problems) for node in statement.each("rule"))
+    return rules._replace(written=tuple(dict.fromkeys(written)))
+
+
+def _with_setting(rules: RuleSet, node: Node, problems: Problems) -> RuleSet:
+    match node.kind:
+        case "rank_by":
+            return rules._replace(rank_by=problems.choice(node.words[0], MEASURES, "measure"))
+        case "law":
+            return rules._replace(law=problems.choice(node.words[0], LAWS, "law"))
+        case "best":
+            return rules._replace(best=_selection(node, problems))
+        case "worst":
+            return rules._replace(worst=_selection(node, problems))
+        case "min_support" if is_percent(node.nodes[0]):
+            return rules._replace(min_support=problems.share(node.nodes[0]))
+        case "min_support":
+            hint = "a bare number counts objects; write a share as a percentage, such as 2%"
+            return rules._replace(min_support=problems.whole(node.nodes[0].words[0], hint=hint))
+        case "min_confidence":
+            return rules._replace(min_confidence=problems.share(node.nodes[0]))
+        case "max_conditions":
+            return rules._replace(max_conditions=problems.whole(node.words[0], 1, limits.MAX_CONDITIONS))
+        case "holdout":
+            share = problems.share(node.nodes[0])
+            if share in (Fraction(0), Fraction(1)):
+                problems.add(node.span, "both parts of the split need objects", "for example: holdout 30%")
+            return rules._replace(holdout=share)
+    return rules
+
+
+def _selection(node: Node, problems: Problems) -> Selection:
+    amount = node.nodes[0]
+    if node.words:
+        return Selection(float(problems.amount(amount)), node.texts[0])
+    hint = f"give a number of rules, or a threshold as in `{node.kind} {'>=' if node.kind == 'best' else '<='} 0.9`"
+    if is_percent(amount):
+        problems.add(amount.span, "this cannot be a percentage", hint)
+    return Selection(problems.whole(amount.words[0], 1, hint=hint))
+
+
+def _check_direction(node: Node | None, measure: str, problems: Problems) -> None:
+    if node and node.words:
+        sign = ">" if (node.kind == "best") != (measure == "index") else "<"
+        if node.texts[0] not in (sign, f"{sign}="):
+            side = "higher" if sign == ">" else "lower"
+            problems.add(
+                node.words[0].span, f"the {node.kind} rules have a {side} {measure}", f"write {sign}="
+            )
+
+
+def _check_search(rules: RuleSet, settings: Mapping[str, Node], problems: Problems) -> None:
+    if rules.method != "search":
+        if node := settings.get("max_conditions"):
+            problems.add(
+                node.span, "only a search limits its conditions", "add `method search`, or remove this"
+            )
+        return
+    if node := settings.get("worst"):
+        problems.add(node.span, "a search finds only the best rules", "remove `worst`")
+    if rules.best and rules.best.comparison:
+        problems.add(settings["best"].span, "a search keeps a number of rules", "for example: best 100")
+    if rules.rank_by not in ("intensity", "index"):
+        hint = f"remove this, and sort the results with SQL: order by {rules.rank_by} desc"
+        problems.add(settings["rank_by"].span, "a search ranks by intensity or index", hint)
+    if rules.law != "normal":
+        problems.add(settings["law"].span, "a search ranks under the normal law", "remove this")
+
+
+def _written(
+    node: Node, table: Table, decision: Feature, features: Features, problems: Problems
+) -> WrittenRule:
+    def find(condition: Node) -> Feature | None:
+        word = condition.words[0]
+        if (feature := features.find(word)) and feature.name not in table.conditions:
+            hint = "it is the decision" if feature is decision else "add it to the table's `conditions`"
+            problems.add(word.span, f"{feature.name} is not a condition of {table.name}", hint)
+        return feature
+
+    concluded, value = node.words
+    if features.get(concluded) is not decision:
+        problems.add(
+            concluded.span,
+            f"the decision of {table.name} is {decision.name}",
+            f"write `then {decision.name} = …`",
+        )
+    return WrittenRule(check_premise(node.nodes, find, problems), check_value(value, decision, problems))

@@ -1,0 +1,43 @@
+"""The syntax tree: words and nodes that know where they were written."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ruleql.diagnostics import Diagnostic, Span, SpecFile
+from ruleql.text import tidy
+
+
+class Word(NamedTuple):
+    text: str
+    span: Span
+
+    @property
+    def name(self) -> str:
+        return tidy(self.text)
+
+
+class Node(NamedTuple):
+    """`kind` is the name of the grammar's rule or alias."""
+
+    kind: str
+    words: tuple[Word, ...]
+    nodes: tuple["Node", ...]
+    span: Span
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return tuple(word.text for word in self.words)
+
+    def each(self, *kinds: str) -> Iterator["Node"]:
+        return (node for node in self.nodes if node.kind in kinds)
+
+
+class Document(NamedTuple):
+    files: tuple[SpecFile, ...]
+    statements: tuple[Node, ...]
+    mistakes: tuple[Diagnostic, ...] = ()
+    skipped: str = ""
+    """The text that had to be left out for the rest to parse."""
+
+    def each(self, *kinds: str) -> Iterator[Node]:
+        return (node for node in self.statements if node.kind in kinds)

@@ -1,0 +1,51 @@
+"""Sets of rows as 64-bit words."""
+
+import numpy as np
+
+from ruleql.methods.sets import Array, joined
+
+_ONE = np.uint64(1)
+
+
+def words_for(rows: int) -> int:
+    return (rows + 63) // 64
+
+
+def pack(mask: Array) -> Array:
+    """The last axis of a boolean array as words."""
+    packed = np.zeros((*mask.shape[:-1], words_for(mask.shape[-1]) * 8), np.uint8)
+    packed[..., : (mask.shape[-1] + 7) // 8] = np.packbits(mask, axis=-1, bitorder="little")
+    return packed.view(np.uint64)
+
+
+def from_pairs(owners: Array, rows: Array, shape: tuple[int, int]) -> Array:
+    bits = np.zeros(shape[0] * shape[1], np.uint64)
+    np.bitwise_or.at(bits, owners * shape[1] + (rows >> 6), _ONE << (rows & 63).astype(np.uint64))
+    return bits.reshape(shape)
+
+
+def is_set(words: Array, rows: Array) -> Array:
+    return ((words >> (rows & 63).astype(np.uint64)) & _ONE).astype(bool)
+
+
+def _lowest(words: Array) -> Array:
+    return np.bitwise_count(~words & (words - _ONE)).astype(np.int64)
+
+
+def first_row(bits: Array) -> Array:
+    """For each line of words its first set bit, or -1."""
+    at = (bits != 0).argmax(axis=1)
+    words = bits[np.arange(len(bits)), at]
+    return np.where(words != 0, at * 64 + _lowest(words), -1)
+
+
+def to_pairs(bits: Array) -> tuple[Array, Array]:
+    """The (line, row) of every set bit, in no particular order."""
+    at = np.flatnonzero(bits)
+    words, found = bits.ravel()[at], []
+    while len(at):
+        found.append(at * 64 + _lowest(words))
+        words &= words - _ONE
+        left = np.flatnonzero(words)
+        at, words = at[left], words[left]
+    return np.divmod(joined(found), max(bits.shape[1] * 64, 1))

@@ -1,0 +1,185 @@
+"""Approximations, the core and reducts, without holding the pairs of objects.
+
+A reduct is a minimal set of conditions that hits every difference: the conditions that tell some x
+from some y whose decision x must not see. The differences are learnt as they are needed. Hitting
+sets of those known are enumerated (Murakami and Uno's MMCS), each is tested on the table, and a
+failure yields new differences (as in Birnick and others' HPIValid).
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ruleql import limits
+from ruleql.methods.sets import Array, Sets, scramble
+from ruleql.methods.tolerance import Attribute, Blocks, tolerant
+
+_SAMPLE = 400
+_DIFFERENCES_A_FAILURE = 40
+
+
+class Reduction(NamedTuple):
+    possible: Sets
+    """Each row's possible decisions."""
+    core: list[bool]
+    significance: list[float]
+    dependency: float
+    reducts: list[list[int]]
+    complete: bool
+
+
+def possible_decisions(attributes: Sequence[Attribute], decisions: Array) -> Sets:
+    xs, ys = Blocks(attributes, len(decisions)).witnesses(decisions)
+    return Sets.from_pairs(xs, decisions[ys], len(decisions))
+
+
+def reduce(attributes: Sequence[Attribute], decisions: Array, weights: Array) -> Reduction:
+    table = _Table(attributes, decisions)
+    certain = table.possible.sizes == 1
+    everything = range(len(attributes))
+    core, significance = [], []
+    total = table.key(everything)
+    for condition in everything:
+        rest = [other for other in everything if other != condition]
+        confused, _ = table.conflicts(rest, table.suspects(total - table.key([condition])))
+        lost = np.unique(confused)
+        core.append(bool(len(lost)))
+        significance.append(float(weights[lost[certain[lost]]].sum() / weights.sum()))
+    reducts, complete = [], True
+    for reduct in _Enumeration(table, [c for c in everything if core[c]]).reducts():
+        reducts.append(reduct)
+        if len(reducts) > limits.REDUCTS or table.steps > max(limits.REDUCT_STEPS, 2_000 * len(decisions)):
+            reducts, complete = [min(reducts, key=len)], False
+            break
+    reducts.sort(key=lambda reduct: (len(reduct), reduct))
+    dependency = float(weights[certain].sum() / weights.sum())
+    return Reduction(table.possible, core, significance, dependency, reducts, complete)
+
+
+class _Table:
+    """Tests sets of conditions against the rows."""
+
+    def __init__(self, attributes: Sequence[Attribute], decisions: Array) -> None:
+        self.attributes = attributes
+        self.decisions = decisions
+        self.possible = possible_decisions(attributes, decisions)
+        self.steps = 0
+        """A measure of the work done, the same on every machine."""
+        self._may_see = self.possible.membership()
+        self._regions = self.possible.distinct()[0].astype(np.uint64)
+        self._region_bits = np.uint64(int(self._regions.max(initial=0)).bit_length())
+        self._values = [attribute.single_values() for attribute in attributes]
+        self._hashes = {
+            condition: scramble(values, condition) << self._region_bits
+            for condition, values in enumerate(self._values)
+            if values is not None
+        }
+
+    def key(self, conditions: Sequence[int]) -> Array:
+        """A hash of each row's block. A collision only makes more rows suspect."""
+        key = np.zeros(len(self.decisions), np.uint64)
+        for condition in conditions:
+            if condition in self._hashes:
+                key += self._hashes[condition]
+        return key
+
+    def suspects(self, key: Array, most_blocks: int | None = None) -> Array:
+        """The rows of blocks whose members differ in their possible decisions. No other can conflict."""
+        ordered = key | self._regions
+        ordered.sort()
+        self.steps += len(key) + 5_000
+        steps = (ordered[1:] ^ ordered[:-1]) - np.uint64(1)
+        mixed = np.flatnonzero(steps < (np.uint64(1) << self._region_bits) - np.uint64(1))
+        if not len(mixed):
+            return mixed
+        blocks = ordered[mixed[:most_blocks]] >> self._region_bits << self._region_bits
+        # A small table of hash bits lets most rows be passed over without a search.
+        seen = np.zeros(1 << 16, bool)
+        seen[blocks >> np.uint64(48)] = True
+        near = np.flatnonzero(seen[(key >> np.uint64(48)).astype(np.intp)])
+        return near[blocks[np.minimum(np.searchsorted(blocks, key[near]), len(blocks) - 1)] == key[near]]
+
+    def conflicts(self, conditions: Sequence[int], rows: Array) -> tuple[Array, Array]:
+        """Pairs (x, y) of these rows that the conditions confuse, where x must not see y's decision."""
+        if not len(rows):
+            return rows, rows
+        blocks = Blocks([self.attributes[condition].take(rows) for condition in conditions], len(rows))
+        xs, ys = (rows[found] for found in blocks.witnesses(self.decisions[rows]))
+        pairs = int(np.square(blocks.members.sizes).sum()) // 500 + 30 * len(rows) + 30_000
+        self.steps += pairs * len(blocks.loose) + 50_000
+        wrong = ~self._may_see(xs, self.decisions[ys])
+        return xs[wrong], ys[wrong]
+
+    def differences(self, conditions: Sequence[int]) -> Array | None:
+        """Some differences that the conditions miss, one a row; None if they miss none."""
+        key = self.key(conditions)
+        rows = self.suspects(key, _DIFFERENCES_A_FAILURE)
+        if not len(rows):
+            return None
+        xs, ys = self.conflicts(conditions, rows[:_SAMPLE])
+        if not len(xs):
+            xs, ys = self.conflicts(conditions, self.suspects(key))
+        if not len(xs):
+            return None
+        xs, ys = xs[:_SAMPLE], ys[:_SAMPLE]
+        pairs = zip(self.attributes, self._values, strict=True)
+        found = np.column_stack([~tolerant(a, xs, ys) if v is None else v[xs] != v[ys] for a, v in pairs])
+        return found[np.argsort(found.sum(axis=1), kind="stable")[:_DIFFERENCES_A_FAILURE]]
+
+
+class _Enumeration:
+    """Sets of differences are Python integers, one bit a difference."""
+
+    def __init__(self, table: _Table, core: Sequence[int]) -> None:
+        self.table = table
+        self.core = list(core)
+        self.hits = [0] * len(table.attributes)
+        self.known = 0
+
+    def reducts(self) -> Iterator[list[int]]:
+        # Explicit frames, because a reduct may be longer than Python lets a recursion be deep.
+        stack = [([], [condition for condition in range(len(self.hits)) if condition not in self.core])]
+        while stack:
+            chosen, candidates = stack.pop()
+            self.table.steps += 1_000
+            missed = self._missed_if_minimal(chosen)
+            if missed == 0:
+                found = self.table.differences([*self.core, *chosen])
+                if found is None:
+                    yield sorted([*self.core, *chosen])
+                    continue
+                missed = self._learn(found)
+            if missed is None:
+                continue
+            branches = self._branches(missed, candidates)
+            rest = [condition for condition in candidates if condition not in branches]
+            stack.extend(
+                ([*chosen, branches[at]], rest + branches[:at]) for at in reversed(range(len(branches)))
+            )
+
+    def _missed_if_minimal(self, chosen: Sequence[int]) -> int | None:
+        once = twice = 0
+        for condition in chosen:
+            twice |= once & self.hits[condition]
+            once |= self.hits[condition]
+        alone = once ^ twice
+        return self.known ^ once if all(self.hits[condition] & alone for condition in chosen) else None
+
+    def _learn(self, differences: Array) -> int:
+        shift = self.known.bit_length()
+        for condition, column in enumerate(np.packbits(differences.T, axis=1, bitorder="little")):
+            self.hits[condition] |= int.from_bytes(column.tobytes(), "little") << shift
+        learnt = ((1 << len(differences)) - 1) << shift
+        self.known |= learnt
+        return learnt
+
+    def _branches(self, missed: int, candidates: Sequence[int]) -> list[int]:
+        """The candidates in one missed difference that has few, the most useful first."""
+        narrowest, branches = missed, []
+        for condition in candidates:
+            if without := narrowest ^ (narrowest & self.hits[condition]):
+                narrowest = without
+            else:
+                branches.append(condition)
+        return sorted(branches, key=lambda condition: -(missed & self.hits[condition]).bit_count())

@@ -1,0 +1,263 @@
+"""The best non-redundant short rules, exactly, one premise length at a time.
+
+A premise is extended only while some refinement of it could still enter the result. All that a
+rule is compared with covers more objects than it does, and so was kept whenever the rule matters.
+"""
+
+from collections.abc import Callable, Iterable
+from itertools import combinations
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+
+from ruleql import limits
+from ruleql.diagnostics import limit_error
+from ruleql.methods.counting import Candidates
+from ruleql.methods.distributions import fisher, log_hypergeometric
+from ruleql.methods.measures import (
+    PEOPLE,
+    SIGNIFICANCE,
+    WEIGHT,
+    Counts,
+    comparable,
+    fourfold,
+    implication_index,
+)
+from ruleql.methods.sets import Array, batches, find, ranges
+
+_SLACK = 1 - 1e-9
+
+
+class Search(NamedTuple):
+    successors: Array
+    """For each condition, the first later one that may share a premise with it."""
+    totals: Array
+    """The mass of each stratum: the wanted decisions, then perhaps all others together."""
+    wanted: int
+    on_offer: int
+    max_conditions: int
+    min_support: float
+    min_confidence: float
+    best: int
+    words: int
+    """What counting one premise costs."""
+    batch: int = 300_000
+
+
+class Found(NamedTuple):
+    premises: Array
+    """Conditions in ascending order, padded with -1."""
+    decisions: Array
+    premise_masses: Array
+    rule_masses: Array
+    scores: Array
+
+    def take(self, indices: Array) -> "Found":
+        return Found(*(field[indices] for field in self))
+
+
+class _Level(NamedTuple):
+    """Premises of one length, in lexicographic order."""
+
+    parents: Array
+    lasts: Array
+    counts: Array
+
+    def take(self, indices: Array) -> "_Level":
+        return _Level(*(field.take(indices, axis=0) for field in self))
+
+
+def possible_premises(features: Iterable[tuple[int, int]], longest: int) -> list[float]:
+    """How many premises there are of each length. A feature is given by its number of conditions
+    that must stand alone, and its number of those that may stand together."""
+    total = np.ones(1)
+    for alone, together in features:
+        ways = [
+            float(min(comb(together, size), 10**300)) for size in range(min(max(together, 1), longest) + 1)
+        ]
+        ways[1] += alone
+        with np.errstate(over="ignore"):
+            total = np.minimum(np.convolve(total, ways)[: longest + 1], 1e300)
+    return [*total.tolist(), *[0.0] * (longest + 1 - len(total))]
+
+
+def best_rules(search: Search, count: Callable[[Candidates], Array]) -> Found:
+    """The best rules, and any that tie with the last of them."""
+    return _Searcher(search, count).run()
+
+
+def _mass(counts: Array) -> Array:
+    return np.broadcast_to(counts, (*counts.shape[:-1], 3))
+
+
+class _Searcher:
+    def __init__(self, search: Search, count: Callable[[Candidates], Array]) -> None:
+        self.search = search
+        self.count = count
+        self.everyone = search.totals.sum(axis=0)
+        n, n_b = self.everyone[WEIGHT], search.totals[: search.wanted, WEIGHT]
+        self.other_shares = (n - n_b) / n
+        self.levels: list[_Level] = []
+        self.keys: list[Array] = []
+        self.threshold = 0.0
+        nothing = np.zeros(0, np.int64)
+        padded = np.zeros((0, search.max_conditions), np.int64)
+        self.found = Found(padded, nothing, np.zeros((0, 3)), np.zeros((0, 3)), np.zeros(0))
+
+    def run(self) -> Found:
+        search = self.search
+        lasts = np.arange(len(search.successors))
+        starts, sizes = np.zeros(1, np.int64), np.array([len(lasts)])
+        for length in range(1, search.max_conditions + 1):
+            extended = np.flatnonzero(sizes)
+            kept, coming, held = [], 0, 0
+            for batch in batches(sizes[extended], search.batch * 3 // (2 + len(search.totals))):
+                parents = extended[batch]
+                counts = self.count(
+                    Candidates(self._premises(parents), starts[parents], sizes[parents], lasts)
+                )
+                level = _Level(
+                    np.repeat(parents, sizes[parents]), lasts[ranges(starts[parents], sizes[parents])], counts
+                )
+                level = level.take(np.flatnonzero(self._promising(counts).any(axis=1)))
+                self._consider(level)
+                if length < search.max_conditions:
+                    kept.append(self._extensible(level))
+                    coming += int(self._extensions(kept[-1])[1].sum())
+                    held += 2 * sum(field.nbytes for field in kept[-1])
+                    self._refuse_if_too_large(length + 1, coming, held)
+            if not kept:
+                break
+            level = self._extensible(_Level(*map(np.concatenate, zip(*kept, strict=True))))
+            self.levels.append(level)
+            self.keys.append(self._key(level.parents, level.lasts))
+            lasts, (starts, sizes) = level.lasts, self._extensions(level)
+        return self.found
+
+    def _refuse_if_too_large(self, length: int, premises: int, held: int) -> None:
+        most = min(limits.SEARCH_PREMISES, limits.SEARCH_STEPS // max(self.search.words, 1))
+        if premises > most or held > limits.SEARCH_BYTES:
+            raise limit_error(
+                f"the search is too large: it would count more than {premises:,} premises of {length} conditions",
+                f"set `max conditions {length - 1}`, raise `min support`, lower `best`, or name fewer conditions",
+            )
+
+    def _key(self, parents: Array, lasts: Array) -> Array:
+        keys: Array = parents * len(self.search.successors) + lasts
+        return keys
+
+    def _premises(self, nodes: Array) -> Array:
+        """The conditions of some premises of the last stored level."""
+        conditions = np.empty((len(nodes), len(self.levels)), np.int64)
+        for position in reversed(range(len(self.levels))):
+            conditions[:, position] = self.levels[position].lasts[nodes]
+            nodes = self.levels[position].parents[nodes]
+        return conditions
+
+    def _extensions(self, level: _Level) -> tuple[Array, Array]:
+        """For each premise, the run of later siblings whose last condition may be added to it."""
+        keys = self._key(level.parents, level.lasts)
+        starts = np.searchsorted(keys, self._key(level.parents, self.search.successors[level.lasts]))
+        return starts, np.searchsorted(level.parents, level.parents, side="right") - starts
+
+    def _promising(self, counts: Array) -> Array:
+        """For each premise and decision, whether the rule or a refinement could enter the result."""
+        both = _mass(counts)[:, : self.search.wanted]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            needed = np.where(self.other_shares > 0, self.threshold**2 / self.other_shares * _SLACK, np.inf)
+        promising: Array = (both[..., PEOPLE] >= max(self.search.min_support, 1)) & (
+            both[..., WEIGHT] >= needed
+        )
+        return promising
+
+    def _extensible(self, level: _Level) -> _Level:
+        # Nothing can gain on a rule that has no counter-example.
+        people = level.counts[..., PEOPLE]
+        improvable = people[:, : self.search.wanted] < people.sum(axis=1, keepdims=True)
+        return level.take(np.flatnonzero((self._promising(level.counts) & improvable).any(axis=1)))
+
+    def _counts(self, premises: Array, rules: Array, decisions: Array) -> Counts:
+        return Counts.of(self.everyone, premises, self.search.totals[decisions], rules)
+
+    def _confident(self, counts: Counts) -> Array:
+        confident: Array = counts.n_ab >= counts.n_a * self.search.min_confidence * (1 - 1e-13)
+        return confident
+
+    def _consider(self, level: _Level) -> None:
+        """Takes in those of the level's rules that qualify, are not redundant, and are among the best."""
+        premise_masses = _mass(np.einsum("psm->pm", level.counts))
+        n_a, n_ab = premise_masses[:, WEIGHT, None], _mass(level.counts)[:, : self.search.wanted, WEIGHT]
+        expected = n_a * self.other_shares
+        nodes, decisions = np.nonzero(
+            (n_a - n_ab - expected <= self.threshold * _SLACK * np.sqrt(expected))
+            & (n_ab >= n_a * self.search.min_confidence * _SLACK)
+            & self._promising(level.counts)
+        )
+        premise_masses, rule_masses = premise_masses[nodes], _mass(level.counts[nodes, decisions])
+        counts = self._counts(premise_masses, rule_masses, decisions)
+        scores = comparable(implication_index(counts))
+        order = np.flatnonzero((scores < 0) & self._confident(counts))
+        order = order[np.argsort(scores[order])]
+        start, step = 0, max(2_000, self.search.best)
+        while start < len(order) and scores[order[start]] <= self.threshold:
+            part = order[start : start + step]
+            premises = np.column_stack([self._premises(level.parents[nodes[part]]), level.lasts[nodes[part]]])
+            rules = Found(premises, decisions[part], premise_masses[part], rule_masses[part], scores[part])
+            self._keep(self._not_redundant(rules))
+            start, step = start + step, step * 4
+
+    def _keep(self, rules: Found) -> None:
+        padding = self.search.max_conditions - rules.premises.shape[1]
+        rules = rules._replace(premises=np.pad(rules.premises, ((0, 0), (0, padding)), constant_values=-1))
+        found = Found(*map(np.concatenate, zip(self.found, rules, strict=True)))
+        if len(found.scores) >= self.search.best:
+            self.threshold = float(np.partition(found.scores, self.search.best - 1)[self.search.best - 1])
+        self.found = found.take(np.flatnonzero(found.scores <= self.threshold))
+
+    def _not_redundant(self, rules: Found) -> Found:
+        length = rules.premises.shape[1]
+        shorter = [
+            list(kept) for size in range(length - 1, 0, -1) for kept in combinations(range(length), size)
+        ]
+        # The cheap test of size comes first, so that few rules are left for Fisher's.
+        for test in (self._gain_is_large, self._gain_is_real):
+            for kept in shorter:
+                if not len(rules.scores):
+                    return rules
+                nodes = np.zeros(len(rules.scores), np.int64)
+                for keys, position in zip(self.keys, kept, strict=False):
+                    nodes = find(keys, self._key(nodes, rules.premises[:, position]))
+                # A shorter premise that was dropped could have no refinement worth keeping.
+                rules, counts = (
+                    rules.take(np.flatnonzero(nodes >= 0)),
+                    self.levels[len(kept) - 1].counts[nodes[nodes >= 0]],
+                )
+                wider = (
+                    _mass(np.einsum("psm->pm", counts)),
+                    _mass(counts[np.arange(len(counts)), rules.decisions]),
+                )
+                rules = rules.take(np.flatnonzero(test(rules, *wider)))
+        return rules
+
+    def _gain_is_large(self, rules: Found, premises: Array, both: Array) -> Array:
+        mine = self._counts(rules.premise_masses, rules.rule_masses, rules.decisions)
+        theirs = self._counts(premises, both, rules.decisions)
+        scores = comparable(implication_index(theirs))
+        my_errors, their_errors = mine.counterexamples * theirs.n_a, theirs.counterexamples * mine.n_a
+        large = (
+            (rules.scores < scores)
+            | (2 * my_errors <= their_errors)
+            | (scores >= 0)
+            | ~self._confident(theirs)
+        )
+        gained: Array = large & (my_errors < their_errors)
+        return gained
+
+    def _gain_is_real(self, rules: Found, premises: Array, both: Array) -> Array:
+        table = fourfold(Counts.of(premises, rules.premise_masses, both, rules.rule_masses))
+        level = SIGNIFICANCE / self.search.on_offer
+        # The table's own chance is a lower bound on its p.
+        real = log_hypergeometric(*table) < np.log(level)
+        real[real] = fisher(*(cell[real] for cell in table)) < level * (1 - 1e-12)
+        return real

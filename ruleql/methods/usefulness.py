@@ -1,0 +1,55 @@
+"""Which features tell people apart, and which values are too rare to keep.
+
+Thresholds are worked out as fractions, so that 80 of 100 is not above 0.8.
+"""
+
+from fractions import Fraction
+
+import numpy as np
+
+from ruleql.methods.sets import Array
+from ruleql.model import Rare, Theta
+
+
+def threshold(line: Theta, domain_size: int) -> Fraction:
+    """θ, kept at a half or more so that at most one answer can exceed it."""
+    return min(max(line.intercept + line.slope * domain_size, Fraction(1, 2)), Fraction(1))
+
+
+def is_extra(count: float, answered: float, theta: Fraction) -> bool:
+    return count > float(theta * Fraction(answered)) * (1 + 1e-14)
+
+
+def gap(counts: Array) -> Fraction | None:
+    """δ: how far the least chosen value lies below the next, against the whole range."""
+    if len(counts) < 3:
+        return None
+    lowest, second = map(Fraction, np.partition(counts, 1)[:2].tolist())
+    spread = Fraction(counts.max().item()) - lowest
+    return (second - lowest) / spread if spread else Fraction(0)
+
+
+def rare_values(counts: Array, answered: float, rare: Rare) -> Array:
+    if rare.test == "gap":
+        delta = gap(counts)
+        return (
+            counts == counts.min()
+            if delta is not None and delta > rare.level
+            else np.zeros(len(counts), bool)
+        )
+    if rare.test == "share":
+        return counts < float(rare.level * Fraction(answered))
+    used = np.sort(counts[counts > 0])
+    if len(counts) < 3 or not len(used):
+        return np.zeros(len(counts), bool)
+    median = Fraction((used[len(used) // 2] + used[(len(used) - 1) // 2]).item()) / 2
+    return counts < float(rare.level * median)
+
+
+def merge_targets(counts: Array, rare: Array) -> Array:
+    """For each value of an ordered domain, the less frequent of its nearest sound neighbours, or -1."""
+    sound = np.concatenate([[-1], np.flatnonzero(~rare & (counts > 0)), [-1]])
+    after = np.searchsorted(sound[1:-1], np.arange(len(counts))) + 1
+    earlier, later = sound[after - 1], sound[after]
+    padded = np.append(counts, np.inf)
+    return np.where(padded[later] < padded[earlier], later, earlier)

@@ -1,0 +1,223 @@
+"""The checked spec: every name resolved and every default filled in."""
+
+import operator
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+from ruleql.diagnostics import Span, SpecFile
+
+COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+class File(NamedTuple):
+    path: Path
+
+
+class InlineRows(NamedTuple):
+    rows: tuple[tuple[str, ...], ...]
+    spans: tuple[Span, ...]
+
+
+class Query(NamedTuple):
+    sql: str
+    span: Span
+
+
+class DatabaseTable(NamedTuple):
+    table: str
+    url: str
+    url_is_variable: bool
+    folder: Path
+
+
+class Frame(NamedTuple):
+    """A pandas, polars or Arrow table that stands in for a source."""
+
+    table: object
+
+
+Origin = File | InlineRows | Query | DatabaseTable | Frame
+
+
+class Source(NamedTuple):
+    name: str
+    origin: Origin
+    span: Span | None = None
+    header: int = 1
+    names: tuple[str, ...] = ()
+    skip: int | None = None
+    footer: int | None = None
+    delimiter: str | None = None
+    encoding: str = "utf-8"
+    decimal: str | None = None
+    sheet: str | None = None
+    missing: tuple[str, ...] = ()
+    unknown: tuple[str, ...] = ()
+
+
+class Header(NamedTuple):
+    names: tuple[str, ...]
+    lists: frozenset[int] = frozenset()
+    """The columns whose cells are lists."""
+    spare: frozenset[int] = frozenset()
+    """The columns with neither a name nor a cell."""
+    labels: tuple[str, ...] = ()
+    """Each column's question, where the file keeps it apart from the name."""
+
+
+class Value(NamedTuple):
+    name: str
+    spellings: tuple[str, ...]
+    mandatory: bool = False
+
+
+class Bound(NamedTuple):
+    """The upper end of a bin."""
+
+    number: float
+    inclusive: bool
+
+
+class Theta(NamedTuple):
+    """θ as a line in the domain's size."""
+
+    intercept: Fraction = Fraction("0.987")
+    slope: Fraction = Fraction("-0.045")
+
+
+class Rare(NamedTuple):
+    test: str = "median"
+    level: Fraction = Fraction(1, 5)
+
+
+class Condition(NamedTuple):
+    """`operator` is one of in, !=, <, <=, >, >=, has any, has all, lacks, is missing, is empty."""
+
+    feature: str
+    operator: str
+    values: tuple[str, ...] = ()
+
+
+Premise = tuple[Condition, ...]
+
+
+class Feature(NamedTuple):
+    name: str
+    columns: tuple[int, ...]
+    question: str
+    span: Span | None = None
+    mandatory: bool = False
+    options: tuple[str, ...] | None = None
+    """For a set with one column an option, each column's option."""
+    ticked: tuple[str, ...] | None = None
+    is_set: bool = False
+    separator: str | None = None
+    domain: tuple[Value, ...] | None = None
+    otherwise: str | None = None
+    bounds: tuple[Bound, ...] | None = None
+    ordered: bool = False
+    exact: bool = False
+    missing: tuple[str, ...] = ()
+    unknown: tuple[str, ...] = ()
+    empty: tuple[str, ...] = ()
+    decimal: str | None = None
+    when: Premise = ()
+    theta: Theta | None = None
+    rare: Rare | None = None
+
+
+class Profile(NamedTuple):
+    name: str
+    source: str
+    span: Span
+    features: dict[str, Feature]
+    filters: dict[str, Feature]
+    """Columns that only a `where` or a `when` reads."""
+    key: tuple[int, ...] = ()
+    grouped: bool = False
+    where: Premise = ()
+    count_by: Feature | None = None
+    weight_by: Feature | None = None
+
+    def feature(self, name: str) -> Feature:
+        return self.features.get(name) or self.filters[name]
+
+    def columns(self) -> Iterator[int]:
+        yield from self.key
+        for feature in (*self.features.values(), *self.filters.values(), self.count_by, self.weight_by):
+            yield from feature.columns if feature else ()
+
+
+class Evaluation(NamedTuple):
+    profile: str
+    theta: Theta = Theta()
+    rare: Rare = Rare()
+    by: str | None = None
+
+
+class Table(NamedTuple):
+    name: str
+    profile: Profile
+    span: Span
+    conditions: tuple[str, ...]
+    decision: str | None = None
+    only_useful: bool = False
+
+
+class Selection(NamedTuple):
+    """Which rules `best` or `worst` marks: so many, or those that pass a comparison."""
+
+    amount: float
+    comparison: str | None = None
+
+
+class WrittenRule(NamedTuple):
+    premise: Premise
+    decision: str
+
+
+class RuleSet(NamedTuple):
+    name: str
+    table: str
+    span: Span
+    method: str = "classes"
+    written: tuple[WrittenRule, ...] = ()
+    rank_by: str = "intensity"
+    law: str = "normal"
+    best: Selection | None = None
+    worst: Selection | None = None
+    min_support: int | Fraction = 0
+    """Objects as an int; a share of the table as a Fraction."""
+    min_confidence: Fraction = Fraction(0)
+    max_conditions: int = 3
+    conclude: tuple[str, ...] | None = None
+    holdout: Fraction | None = None
+    by: str | None = None
+
+
+class Application(NamedTuple):
+    rule_set: str
+    profile: Profile
+    """The table's profile, bound to the columns of the new source."""
+    span: Span
+
+
+class Implications(NamedTuple):
+    table: str
+    span: Span
+    threshold: float = 0.95
+    law: str = "normal"
+
+
+class Spec(NamedTuple):
+    files: tuple[SpecFile, ...]
+    sources: dict[str, Source]
+    profiles: dict[str, Profile]
+    evaluations: dict[str, Evaluation]
+    tables: dict[str, Table]
+    rule_sets: dict[str, RuleSet]
+    applications: tuple[Application, ...]
+    reductions: dict[str, Span]
+    implications: tuple[Implications, ...]

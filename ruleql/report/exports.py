@@ -1,0 +1,165 @@
+"""Whole tables as CSV, JSON and a workbook. No cell can become a formula."""
+
+import csv
+import json
+import os
+import re
+import zipfile
+from collections.abc import Iterator
+from itertools import chain, count, islice
+from pathlib import Path
+from typing import Any, TextIO
+
+import duckdb
+
+from ruleql.diagnostics import data_error
+from ruleql.report.files import SIGNATURE, replacing
+from ruleql.results.reader import StoredResults
+from ruleql.results.schema import PUBLIC
+from ruleql.results.workspace import workspace
+from ruleql.sql.dialects import DUCKDB
+from ruleql.text import NUMBER, unique_names
+
+_SHEET_ROWS = 1_048_575
+_SHEET_COLUMNS = 16_384
+_CELL_CHARACTERS = 32_767
+_FORMULA_START = r"^([\s\p{Z}]*[=+\-@＝＋－＠]|[\t\r])"
+
+
+def _rows(relation: duckdb.DuckDBPyRelation) -> Iterator[tuple[Any, ...]]:
+    return chain.from_iterable(iter(lambda: relation.fetchmany(10_000), []))
+
+
+def _flat(relation: duckdb.DuckDBPyRelation) -> list[str]:
+    """SQL for each column as a number, a truth value or text; a list is written as a set."""
+
+    def flat(column: str, kind: str) -> str:
+        if kind.endswith("]"):
+            return f"'{{' || array_to_string({column}, ', ') || '}}'"
+        return (
+            column
+            if re.fullmatch(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|DOUBLE|FLOAT|BOOLEAN", kind)
+            else f"{column}::VARCHAR"
+        )
+
+    return [flat(f"#{at}", str(kind)) for at, kind in enumerate(relation.types, 1)]
+
+
+def _defused(text: str) -> str:
+    """SQL that puts an apostrophe before text that a spreadsheet would take for a formula."""
+    risky = (
+        f"regexp_matches({text}, '{_FORMULA_START}') AND NOT regexp_full_match({text}, '{NUMBER.pattern}')"
+    )
+    return f"CASE WHEN {risky} THEN '''' || {text} ELSE {text} END"
+
+
+def write_csv(relation: duckdb.DuckDBPyRelation, out: TextIO) -> None:
+    writer = csv.writer(out, lineterminator="\n")
+    names = ", ".join(_defused(DUCKDB.literal(name)) for name in relation.columns)
+    writer.writerow(relation.limit(0).aggregate(f"count(*), {names}").fetchall()[0][1:])
+    columns = (_defused(column) if column.endswith("VARCHAR") else column for column in _flat(relation))
+    writer.writerows(
+        _rows(relation.project(", ".join(f"{column} AS c{at}" for at, column in enumerate(columns))))
+    )
+
+
+def write_json(relation: duckdb.DuckDBPyRelation, out: TextIO) -> None:
+    names = unique_names(relation.columns)
+    cells = (
+        f"if(isfinite(#{at}), #{at}, NULL)" if str(kind) in ("DOUBLE", "FLOAT") else f"#{at}"
+        for at, kind in enumerate(relation.types, 1)
+    )
+    pairs = ", ".join(f"{DUCKDB.literal(name)}, {cell}" for name, cell in zip(names, cells, strict=True))
+    out.write("[")
+    out.writelines(
+        f"{',' * bool(at)}\n{row}"
+        for at, (row,) in enumerate(_rows(relation.project(f"json_object({pairs})")))
+    )
+    out.write("]")
+
+
+def write_all_json(results: StoredResults, out: TextIO) -> None:
+    for at, name in enumerate(PUBLIC):
+        out.write(f"{',' if at else '{'}\n{json.dumps(name)}: ")
+        write_json(results.sql(f"FROM {name}"), out)
+    out.write("\n}\n")
+
+
+def _exported(results: StoredResults) -> dict[str, str]:
+    """The findings first, then the rest and the cleaned rows. The binary form and the tolerant
+    pairs follow from those, and can be far larger."""
+    tables = {
+        name: sql for name, sql in results.tables().items() if name in PUBLIC or name.startswith("data.")
+    }
+    first = ["features", "feature_values", "rules", "classes", "class_members", *PUBLIC]
+    return {name: tables[name] for name in dict.fromkeys([*first, *tables])}
+
+
+def save_csv_files(results: StoredResults, folder: Path) -> None:
+    tables = _exported(results)
+    files = [f"{name}.csv" for name in unique_names(re.sub(r"[^\w.-]", "_", name)[:60] for name in tables)]
+    marker = folder / "run.csv"
+    is_ours = marker.is_file() and marker.read_bytes().startswith(
+        "\ufeffformat_version,ruleql_version".encode()
+    )
+    if not is_ours and (taken := [file for file in files if (folder / file).exists()]):
+        raise data_error(
+            f"{folder} already has a {taken[0]}, which is not an export of ruleql's", "name a new folder"
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    with workspace(folder) as scratch:
+        for file, table in zip(files, tables.values(), strict=True):
+            # The byte-order mark is what makes Excel read UTF-8.
+            with (scratch / file).open("w", encoding="utf-8-sig", newline="") as out:
+                write_csv(results.sql(f"FROM {table}"), out)
+        for file in sorted(files, key=lambda file: file != marker.name):
+            os.replace(scratch / file, folder / file)
+
+
+def save_workbook(results: StoredResults, path: Path) -> None:
+    import xlsxwriter
+
+    with replacing(path) as file:
+        as_text = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
+        book = xlsxwriter.Workbook(
+            file, {"constant_memory": True, "use_zip64": True, "tmpdir": file.parent, **as_text}
+        )
+        overflow: list[tuple[str, int, str, str]] = []
+        for name, table in _exported(results).items():
+            relation = results.sql(f"FROM {table}")
+            if len(relation.columns) > _SHEET_COLUMNS:
+                raise data_error(f"{name} has more columns than a sheet can hold", "export with --csv DIR")
+            flat = ", ".join(f"{column} AS c{at}" for at, column in enumerate(_flat(relation)))
+            _write_sheets(book, name, relation.columns, _rows(relation.project(flat)), overflow)
+        _write_sheets(book, "long_cells", ["sheet", "row", "column", "continues"], iter(overflow), [])
+        try:
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+        with zipfile.ZipFile(file, "a") as archive:
+            archive.comment = SIGNATURE.encode()
+
+
+def _write_sheets(
+    book: Any, name: str, columns: list[str], rows: Iterator[tuple[Any, ...]], overflow: list[Any]
+) -> None:
+    """A table goes on over as many sheets as it needs, and a text that is too long in `overflow`."""
+    for first in rows:
+        taken = [sheet.name for sheet in book.worksheets()]
+        sheet = book.add_worksheet(unique_names([re.sub(r"[^\w. -]", "_", name)[:26]], taken)[0])
+        sheet.freeze_panes(1, 0)
+        bold = book.add_format({"bold": True})
+        for at, (column, cell) in enumerate(zip(columns, first, strict=True)):
+            sheet.set_column(at, at, min(max(len(column), len(cell) if isinstance(cell, str) else 8) + 2, 60))
+            sheet.write_string(0, at, column, bold)
+        for line, row in zip(count(1), chain([first], islice(rows, _SHEET_ROWS - 1))):
+            for at, cell in enumerate(row):
+                if isinstance(cell, str):
+                    sheet.write_string(line, at, cell[:_CELL_CHARACTERS])
+                    rest = range(_CELL_CHARACTERS, len(cell), _CELL_CHARACTERS)
+                    overflow += [
+                        (sheet.name, line + 1, columns[at], cell[start : start + _CELL_CHARACTERS])
+                        for start in rest
+                    ]
+                elif cell is not None:
+                    sheet.write(line, at, cell)

@@ -1,0 +1,1 @@
+"""The results file: its tables, writing it safely, and reading it."""

@@ -1,0 +1,120 @@
+"""Stored results, open for reading."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+import duckdb
+
+from ruleql.diagnostics import DataError, Diagnostic, SpecError, data_error
+from ruleql.results.schema import FORMAT_VERSION
+from ruleql.sources.database import connect
+from ruleql.sources.opened import first_line
+from ruleql.sql.dialects import DUCKDB
+
+_MAGIC = slice(8, 12), b"DUCK"
+_READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+
+
+def attach(connection: duckdb.DuckDBPyConnection, path: Path, name: str, *, read_only: bool = True) -> None:
+    """Attaches a file, if it holds results in a format that this release reads."""
+    not_ours = data_error(
+        f"{path} is not a ruleql results file", "name another file; this one is left as it is"
+    )
+    try:
+        with path.open("rb") as file:
+            if file.read(_MAGIC[0].stop)[_MAGIC[0]] != _MAGIC[1]:
+                raise not_ours
+        options = "TYPE duckdb, READ_ONLY" if read_only else "TYPE duckdb"
+        connection.execute(f"ATTACH {DUCKDB.literal(str(path.absolute()))} AS {name} ({options})")
+        version, release = connection.execute(
+            f"SELECT format_version, ruleql_version FROM {name}.main.run"
+        ).fetchall()[0]
+    except OSError as error:
+        raise data_error(
+            f"cannot open {path}: {error.strerror}", "`ruleql run SPEC` makes the results"
+        ) from None
+    except (duckdb.CatalogException, IndexError):
+        raise not_ours from None
+    except duckdb.Error as error:
+        if any(
+            sign in str(error).lower()
+            for sign in ("lock", "already", "another process", "file handle conflict")
+        ):
+            raise data_error(
+                f"{path} is open for writing in another program", "close it there, and try again"
+            ) from None
+        if isinstance(error, duckdb.BinderException):
+            raise not_ours from None
+        hint = "move it away, and run the spec again"
+        raise data_error(f"{path} is damaged, or from a newer DuckDB: {first_line(error)}", hint) from None
+    if version > FORMAT_VERSION:
+        message = f"{path} is in format {version}, from ruleql {release}; this release reads up to format {FORMAT_VERSION}"
+        raise data_error(message, "upgrade ruleql; the file is left as it is")
+
+
+class StoredResults:
+    """A results file may come from anyone, and its views are SQL; so nothing else is within reach."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        # Attached to a connection of its own, it never sees an earlier file of the same name.
+        self.connection = connect(temp_directory="")
+        try:
+            attach(self.connection, path, "results")
+        except DataError:
+            self.connection.close()
+            raise
+        self.connection.execute("USE results; SET enable_external_access = false")
+
+    def sql(self, query: str, parameters: Sequence[object] | None = None) -> duckdb.DuckDBPyRelation:
+        """One read-only query over the results."""
+        with query_errors():
+            statements = self.connection.extract_statements(query)
+            # PIVOT comes as a temporary type and then the query.
+            if not statements or statements[-1].type not in _READING:
+                hint = "to add tables of your own, open the file in DuckDB; later runs keep them"
+                raise SpecError(Diagnostic("the results can only be queried, as with SELECT", hint=hint))
+            return self.connection.sql(query, params=parameters)
+
+    def tables(self) -> dict[str, str]:
+        """Every table and view for users, their own too: its plain name, and its name in SQL."""
+        where = "table_catalog = 'results' AND table_schema <> 'store'"
+        found = self.connection.execute(
+            f"SELECT table_schema, table_name FROM information_schema.tables WHERE {where} ORDER BY ALL"
+        )
+        return {
+            name
+            if schema == "main"
+            else f"{schema}.{name}": f"{DUCKDB.identifier(schema)}.{DUCKDB.identifier(name)}"
+            for schema, name in found.fetchall()
+        }
+
+    def records(self, query: str, *parameters: object) -> list[dict[str, Any]]:
+        cursor = self.connection.execute(query, parameters)
+        names = [column[0] for column in cursor.description]
+        return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+@contextmanager
+def query_errors() -> Iterator[None]:
+    """For a user's query, whose errors may come as late as its last row."""
+    try:
+        yield
+    except duckdb.InterruptException:
+        raise KeyboardInterrupt from None
+    except duckdb.Error as error:
+        advice = "\n".join(line for line in str(error).splitlines()[1:] if line.strip())
+        raise SpecError(
+            Diagnostic(first_line(error), hint=advice or "`show tables` lists the tables")
+        ) from None

@@ -1,0 +1,1 @@
+"""Files, frames and databases, each as a relation of text cells."""

@@ -1,0 +1,50 @@
+"""A text file as uncompressed UTF-8, which is what DuckDB reads."""
+
+import gzip
+import zlib
+from functools import partial
+from pathlib import Path
+
+import webencodings
+
+from ruleql.diagnostics import data_error
+from ruleql.sources.database import Embedded
+from ruleql.sources.opened import OpenedFile
+
+_CHUNK = 1 << 20
+
+
+def as_utf8(file: OpenedFile, database: Embedded) -> Path:
+    """The file itself if it claims to be that already; whoever finds otherwise calls `transcoded`."""
+    with file.path.open("rb") as stream:
+        encoding = webencodings.decode(stream.read(4), file.source.encoding)[1]
+    return file.path if encoding.name == "utf-8" and not _is_zipped(file) else transcoded(file, database)
+
+
+def _is_zipped(file: OpenedFile) -> bool:
+    return file.path.suffix.lower() == ".gz"
+
+
+def transcoded(file: OpenedFile, database: Embedded) -> Path:
+    copy, line = database.scratch / database.fresh_name("text"), 1
+    try:
+        with (
+            gzip.open(file.path) if _is_zipped(file) else file.path.open("rb") as stream,
+            copy.open("w", encoding="utf-8", newline="") as out,
+        ):
+            chunks = iter(partial(stream.read, _CHUNK), b"")
+            for text in webencodings.iter_decode(chunks, file.source.encoding, "strict")[0]:
+                out.write(text)
+                line += text.count("\n")
+    except UnicodeDecodeError as error:
+        line += error.object.count(b"\n", 0, error.start)
+        raise data_error(
+            f"this line is not {file.source.encoding} text",
+            'save the file as "CSV UTF-8", or name its encoding in the source: '
+            'encoding "cp1252" for Western Windows, encoding "cp1258" for Vietnamese',
+            f"{file.location}:{line}",
+        ) from None
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        message = f"the compressed file is damaged or cut short: {error}"
+        raise data_error(message, "copy it again", file.location) from None
+    return copy

@@ -1,0 +1,257 @@
+"""CSV and its relatives.
+
+Python's csv module defines how a file reads. A large file that looks clean goes straight to
+DuckDB, told exactly what to expect; any surprise there sends it back through Python.
+"""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import duckdb
+
+from ruleql import limits
+from ruleql.diagnostics import data_error, limit_error
+from ruleql.model import Source
+from ruleql.sources.database import Embedded, Relation
+from ruleql.sources.decoding import as_utf8, transcoded
+from ruleql.sources.grid import Grid, is_blank, is_total
+from ruleql.sources.layout import SAMPLE_ROWS, Layout, filled, find_layout, is_header_like
+from ruleql.sources.opened import Remark, exact_path
+from ruleql.sql.dialects import DUCKDB
+
+_DELIMITERS = ("\t", ",", ";", "|")
+_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.I)
+_SMALL_FILE = 100_000
+_SAMPLE_CHARACTERS = 4_000_000
+_LONGEST_LINE = 64 * limits.CELL_CHARACTERS
+
+
+class _Reading(NamedTuple):
+    """The first rows under one delimiter."""
+
+    delimiter: str
+    rows: list[list[str]]
+    ends: list[int]
+    """The number of lines up to the end of each row."""
+    layout: Layout
+
+    def merit(self) -> tuple[int, bool, float, int]:
+        layout = self.layout
+        width = max(map(len, self.rows[layout.start : max(layout.body, layout.start + 1)]), default=0)
+        lengths = [len(row) for row in self.rows[layout.body :] if row] or [width]
+        even = sum(length == width for length in lengths) / len(lengths)
+        if titled := any(map(filled, self.rows[: layout.start])):
+            tabular = even >= 0.9 and is_header_like(self.rows, layout.start)
+        else:
+            tabular = sum(length > 1 for length in lengths) * 2 >= len(lengths)
+        tabular = tabular and width > 1
+        return layout.found, tabular, even if tabular or not titled else 0, -layout.start
+
+
+class Delimited(Grid):
+    def __init__(self, source: Source, path: Path, database: Embedded, mentioned: Sequence[str]) -> None:
+        super().__init__(source, path, database)
+        self._text = as_utf8(self, database)
+        with self._lines() as lines:
+            delimiter, self._preamble, sample = self._sample(lines)
+            text = "".join(sample)
+            absent = next((candidate for candidate in _DELIMITERS if candidate not in text), None)
+            candidates = [delimiter] if delimiter else [d for d in _DELIMITERS if d in text or d == absent]
+            readings = [self._read(sample, candidate, mentioned) for candidate in candidates]
+        self._reading = self._choose(readings)
+        self.adopt(self._reading.layout, self._reading.rows)
+        self._padded_quotes = bool(re.search(f'{re.escape(self._reading.delimiter)}  +"', text))
+        self._body: str | None = None
+
+    @contextmanager
+    def _lines(self) -> Iterator[Iterator[str]]:
+        previous = csv.field_size_limit(limits.CELL_CHARACTERS)
+        try:
+            with self._text.open(encoding="utf-8-sig", newline="") as stream:
+                yield iter(lambda: stream.readline(_LONGEST_LINE), "")
+        except UnicodeDecodeError:
+            transcoded(self, self.database)
+            raise
+        finally:
+            csv.field_size_limit(previous)
+
+    def _sample(self, lines: Iterator[str]) -> tuple[str | None, int, list[str]]:
+        delimiter, skipped = self.source.delimiter, sum(1 for _ in islice(lines, self.source.skip or 0))
+        sample, size = [], 0
+        for line in lines:
+            sample.append(line)
+            size += len(line)
+            if (
+                len(sample) >= 2 * SAMPLE_ROWS
+                or size > _SAMPLE_CHARACTERS
+                or (len(sample) > 50 and size > _SMALL_FILE)
+            ):
+                break
+        if any("\0" in line for line in sample):
+            hint = 'give it the ending of its real format, such as .xlsx; for UTF-16 text, add encoding "utf-16le"'
+            raise data_error("this is not a text file", hint, self.location)
+        if sample and (declared := _SEP_LINE.fullmatch(sample[0])):
+            return delimiter or declared[1], skipped + 1, sample[1:]
+        return delimiter, skipped, sample
+
+    def _read(self, sample: list[str], delimiter: str, mentioned: Sequence[str]) -> _Reading:
+        reader = csv.reader(sample, delimiter=delimiter, skipinitialspace=delimiter != " ")
+        rows, ends = [], []
+        try:
+            for row in islice(reader, SAMPLE_ROWS):
+                rows.append(row)
+                ends.append(reader.line_num)
+        except csv.Error as error:
+            if len(rows) < 2 and sum(map(len, sample[:1])) < 1_000:
+                raise self._malformed(error, self._preamble + reader.line_num) from None
+        return _Reading(delimiter, rows, ends, find_layout(rows, self.source, mentioned))
+
+    def _choose(self, readings: list[_Reading]) -> _Reading:
+        merits = [reading.merit() for reading in readings]
+        best, *rivals = (
+            reading for reading, merit in zip(readings, merits, strict=True) if merit == max(merits)
+        )
+        if rivals and max(merits)[1] and best.delimiter != "\t":
+            choices = " or ".join(f'delimiter "{reading.delimiter}"' for reading in (best, *rivals))
+            raise data_error(
+                "more than one character could separate the columns",
+                f"add {choices} to the source",
+                self.location,
+            )
+        return best
+
+    @property
+    def _body_line(self) -> int:
+        """The number of lines above the first row of data."""
+        return self._preamble + [0, *self._reading.ends][min(self.layout.body, len(self._reading.ends))]
+
+    def relation(self, columns: Sequence[int], once: bool) -> Relation:
+        database, names = self.database, ", ".join(f"c{column}" for column in columns)
+        if self._body is None and self._looks_clean():
+            if once:
+                view = database.view(f"SELECT row_number() OVER () AS n, {names} FROM {self._direct()}")
+
+                def repair() -> None:
+                    database.rows(f"CREATE OR REPLACE VIEW {view} AS FROM {self._tidied()}")
+
+                return Relation(database, view, self.place, one_scan=True, repair=repair)
+            try:
+                return Relation(
+                    database,
+                    database.numbered(database.keep(f"SELECT {names} FROM {self._direct()}")),
+                    self.place,
+                )
+            except (duckdb.InvalidInputException, duckdb.ConversionException):
+                pass
+        return Relation(database, self._tidied(), self.place)
+
+    def place(self, row: int) -> str:
+        self._tidied()
+        return super().place(row)
+
+    def _looks_clean(self) -> bool:
+        size = self._text.stat().st_size
+        # DuckDB and Python count lines differently where a skipped one has a quoted line break.
+        if (
+            size < _SMALL_FILE
+            or self.source.footer
+            or self._padded_quotes
+            or self._body_line > self._preamble + self.layout.body
+        ):
+            return False
+        with self._text.open("rb") as stream:
+            stream.seek(-_SMALL_FILE, 2)
+            tail = stream.read().decode("utf-8", "replace").rstrip("\r\n").splitlines()[-20:]
+        last = next(csv.reader(tail[-1:], delimiter=self._reading.delimiter), [])
+        return self.source.footer == 0 or not (is_total(last) or ("" in tail and filled(last) < 2))
+
+    def _direct(self) -> str:
+        rows = self._reading.rows[self.layout.body :]
+        width = max(len(self.layout.names), len(rows[0]) if rows else 0)
+        surprise = f"{is_blank(range(width))} OR {self.is_heading()} OR {self.has_stray_cell(width)}"
+        text = _read_csv(
+            self._text,
+            [f"c{at}" for at in range(width)],
+            self._reading.delimiter,
+            f"skip = {self._body_line}",
+        )
+        return f"{text} WHERE CASE WHEN {surprise} THEN error('not a clean file') ELSE true END"
+
+    def _tidied(self) -> str:
+        if self._body is None:
+            width, copy = len(self.layout.names), self.database.scratch / self.database.fresh_name("rows")
+            with self._lines() as lines, copy.open("w", encoding="utf-8", newline="") as out:
+                longest, short, cut_short = self._rewrite(
+                    islice(lines, self._body_line, None), csv.writer(out), width
+                )
+            names = [f"c{at}" for at in range(width)]
+            text = _read_csv(
+                copy, ["line", *names], ",", rf"new_line = '\r\n', max_line_size = {longest + 2_000_000}"
+            )
+            table = self.database.keep(f"SELECT * REPLACE (line::BIGINT AS line) FROM {text}")
+            copy.unlink()
+            self._body = self.tidy_body(table, width, cut_short)
+            if short and not (cut_short and self.source.footer):
+                self.remarks.append(Remark("short_rows", short))
+        return self._body
+
+    def _rewrite(self, lines: Iterator[str], writer: Any, width: int) -> tuple[int, int, bool]:
+        """Writes rows of one width, each after its line number. Returns a bound on a row's bytes,
+        the number of rows that were short, and whether the last row was the only one."""
+        delimiter, longest = self._reading.delimiter, 0
+        after_quote = re.compile(f'" +(?={re.escape(delimiter)}|[\r\n]|$)')
+        trimmed = (
+            after_quote.sub('"', line) if '" ' in line and delimiter != " " else line for line in lines
+        )
+        reader = csv.reader(trimmed, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=True)
+        above = line = self._body_line
+        short, last_is_short, too_long = 0, False, []
+        try:
+            for row in reader:
+                size = sum(map(len, row))
+                if len(row) != width:
+                    if filled(row[width:]):
+                        too_long.append(line + 1)
+                    last_is_short = len(row) < width if filled(row) else last_is_short
+                    short += len(row) < width and filled(row) > 0
+                    row = (row + [""] * width)[:width]
+                elif size:
+                    last_is_short = False
+                if too_long and not self.source.footer:
+                    break
+                writer.writerow([line + 1, *row])
+                longest, line = max(longest, size), above + reader.line_num
+        except csv.Error as error:
+            raise self._malformed(error, line + 1) from None
+        if too_long and line - too_long[0] >= (self.source.footer or -1):
+            raise self.too_many_cells(too_long[0])
+        return 4 * longest + 3 * width, short, last_is_short and short == 1
+
+    def _malformed(self, error: csv.Error, line: int) -> Exception:
+        if "field limit" in str(error):
+            message = f"a cell here is longer than {limits.CELL_CHARACTERS:,} characters"
+            return limit_error(message, "look for a quote that is never closed", self.line_place(line))
+        unclosed = "end of data" in str(error)
+        message = (
+            "a quote in this row is never closed"
+            if unclosed
+            else "a quoted cell in this row goes on after its closing quote"
+        )
+        hint = 'put "quotes" round the whole cell, and double each quote inside it' + (
+            "; or the file was cut short" if unclosed else ""
+        )
+        return data_error(message, hint, self.line_place(line))
+
+
+def _read_csv(path: Path, names: Sequence[str], delimiter: str, options: str) -> str:
+    """Nothing is left to DuckDB's sniffer, which can drop rows and cells without a word."""
+    columns = ", ".join(f"{name}: 'VARCHAR'" for name in names)
+    return (
+        f"read_csv({exact_path(path)}, auto_detect = false, header = false, hive_partitioning = false, compression = 'none', "
+        f"""delim = {DUCKDB.literal(delimiter)}, quote = '"', escape = '"', {options}, columns = {{{columns}}})"""
+    )

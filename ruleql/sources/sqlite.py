@@ -1,0 +1,88 @@
+"""A SQLite file, read in one transaction and never written."""
+
+import os
+import re
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from hashlib import md5
+from pathlib import Path
+from typing import Any
+
+from ruleql.sources.database import Log, Row
+from ruleql.sources.remote import Remote
+from ruleql.sql.dialects import PLAIN_NUMBER, SQLite
+from ruleql.text import ROW_SEPARATOR
+
+_PLAIN_NUMBER = re.compile(PLAIN_NUMBER)
+
+
+class _Gathered:
+    def __init__(self) -> None:
+        self.cells: set[str] = set()
+
+    def step(self, cell: Any) -> None:
+        self.cells.add(cell)
+
+    def finalize(self) -> Any:
+        return ROW_SEPARATOR.join(sorted(self.cells))
+
+
+class SQLiteDatabase(Remote):
+    dialect = SQLite()
+
+    def __init__(self, path: Path, log: Log | None) -> None:
+        super().__init__(log)
+        self.url = f"sqlite:///{os.path.normpath(path)}"
+        with self._asking("sqlite:///name starts from the spec's folder, and sqlite:////name from the root"):
+            self._connection = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
+            self._connection.execute("BEGIN")
+        self._connection.create_function("plain_number", 1, _plain_number, deterministic=True)
+        self._connection.create_function(
+            "md5", 1, lambda text: md5(text.encode()).hexdigest(), deterministic=True
+        )
+        self._connection.create_aggregate("gathered", 1, _Gathered)
+
+    @contextmanager
+    def _asking(
+        self, hint: str = "check the table's name, and that the file is a whole database"
+    ) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise self.failure(f"SQLite says: {error}", hint) from None
+
+    def columns(self, table: str) -> list[tuple[str, str, bool]]:
+        with self._asking():
+            names = [
+                column[0] for column in self._connection.execute(f"SELECT * FROM {table} LIMIT 0").description
+            ]
+
+        def as_text(column: str) -> str:
+            number = f"CASE WHEN typeof({column}) = 'real' AND {column} = CAST({column} AS INTEGER) THEN CAST({column} AS INTEGER) ELSE {column} END"
+            return f"CAST({number} AS TEXT) COLLATE BINARY"
+
+        return [(name, as_text(self.dialect.identifier(name)), False) for name in names]
+
+    def rows(self, sql: str) -> list[Row]:
+        return [row for batch in self.batches(sql) for row in batch]
+
+    def batches(self, sql: str) -> Iterator[list[Row]]:
+        with self._asking():
+            cursor = self._connection.execute(sql)
+            while batch := cursor.fetchmany(50_000):
+                yield batch
+
+    def lookup(self, text: str, keys: Sequence[str], numbers: Sequence[float]) -> str:
+        name = self.fresh_name("lookup")
+        self._connection.create_function(
+            name, 1, dict(zip(keys, numbers, strict=True)).get, deterministic=True
+        )
+        return f"{name}({text})"
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+def _plain_number(text: str | None) -> float | None:
+    return float(text) if text and _PLAIN_NUMBER.fullmatch(text) else None

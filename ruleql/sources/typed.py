@@ -1,0 +1,202 @@
+"""Sources whose columns already have names and types: Parquet, JSON, SPSS, frames and DuckDB."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import numpy as np
+
+from ruleql.diagnostics import Diagnostic, SpecError, data_error
+from ruleql.model import Header, InlineRows, Source
+from ruleql.sources.database import Embedded, Relation
+from ruleql.sources.decoding import transcoded
+from ruleql.sources.opened import Opened, OpenedFile, exact_path, first_line
+from ruleql.sql.dialects import DUCKDB
+from ruleql.text import LIST_SEPARATOR, LIST_START, spelling
+
+
+class Typed(Opened):
+    def describe(self, database: Embedded, table: str, names: Sequence[str] | None = None) -> None:
+        self.database, self._table = database, table
+        described = database.rows(f"DESCRIBE FROM {table}")
+        self._cells = [_as_text(DUCKDB.identifier(name), kind) for name, kind, *_ in described]
+        lists = frozenset(at for at, (_, kind, *_) in enumerate(described) if kind.endswith("]"))
+        self.header = Header(self.named(names or [name for name, *_ in described]), lists)
+
+    def cells(self, columns: Sequence[int]) -> str:
+        return ", ".join(f"{self._cells[column]} AS c{column}" for column in columns)
+
+    def relation(self, columns: Sequence[int], once: bool) -> Relation:
+        with self.reading():
+            table = self.database.keep(f"SELECT {self.cells(columns)} FROM {self._table}")
+        return Relation(self.database, self.database.numbered(table), self.place)
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        try:
+            yield
+        except duckdb.OutOfMemoryException:
+            raise
+        except duckdb.Error as error:
+            self.verify_unchanged()
+            reason = re.sub(r' in file "[^"]*"', "", first_line(error))
+            raise data_error(
+                f"cannot read it: {reason}", "check that it is whole, and of this format", self.location
+            ) from None
+
+
+def _as_text(column: str, kind: str) -> str:
+    if kind.endswith("]"):
+        return DUCKDB.list_as_text(f"{column}::VARCHAR[]")
+    if kind in ("FLOAT", "DOUBLE"):
+        return DUCKDB.float_as_text(column)
+    if kind == "JSON":
+        items = DUCKDB.list_as_text(f"({column} ->> '$[*]')")
+        return f"CASE WHEN json_type({column}) = 'ARRAY' THEN {items} ELSE {column} ->> '$' END"
+    if kind.startswith("TIMESTAMP"):
+        return f"replace({column}::VARCHAR, ' 00:00:00', '')"
+    return column if kind == "VARCHAR" else f"{column}::VARCHAR"
+
+
+class Parquet(Typed, OpenedFile):
+    def __init__(self, source: Source, path: Path, database: Embedded) -> None:
+        super().__init__(source, path)
+        with self.reading():
+            self.describe(database, f"read_parquet({exact_path(path)}, hive_partitioning = false)")
+
+    def relation(self, columns: Sequence[int], once: bool) -> Relation:
+        # It is a column store already, and a copy of it would only cost time and memory.
+        number = "row_number() OVER ()" if "file_row_number" in self.header.names else "file_row_number + 1"
+        view = self.database.view(f"SELECT {number} AS n, {self.cells(columns)} FROM {self._table}")
+        return Relation(self.database, view, self.place)
+
+
+class Json(Typed, OpenedFile):
+    def __init__(self, source: Source, path: Path, database: Embedded) -> None:
+        super().__init__(source, path)
+        file = f"{exact_path(transcoded(self, database))}, hive_partitioning = false, records = true"
+        everything = "sample_size = -1, maximum_depth = 3, map_inference_threshold = -1, field_appearance_threshold = 0"
+        with self.reading():
+            found = [
+                (name, kind)
+                for name, kind, *_ in database.rows(f"DESCRIBE FROM read_json({file}, {everything})")
+            ]
+            # Detected types would rewrite text that looks like a date or a number.
+            kinds = (
+                "VARCHAR[]" if kind.endswith("]") else "JSON" if kind == "JSON" else "VARCHAR"
+                for _, kind in found
+            )
+            columns = ", ".join(
+                f"{DUCKDB.literal(name)}: '{kind}'" for (name, _), kind in zip(found, kinds, strict=True)
+            )
+            self.describe(database, f"read_json({file}, format = 'auto', columns = {{{columns}}})")
+            nested = [name for name, kind in found if kind.startswith("STRUCT") and kind.endswith("]")]
+            if nested and database.rows(f"SELECT count(*) FROM {self._table}") == [(1,)]:
+                hint = f"save the list under {nested[0]} as the whole file, or one record a line"
+                raise data_error("the file is one object, and not a list of records", hint, self.location)
+
+
+class Spss(Typed, OpenedFile):
+    def __init__(self, source: Source, path: Path, database: Embedded) -> None:
+        super().__init__(source, path)
+        try:
+            import pyreadstat
+        except ImportError:
+            raise missing_extra("SPSS files", "spss", "pyreadstat") from None
+        try:
+            # Codes that the file declares missing come back as no value.
+            data, meta = pyreadstat.read_sav(str(path), output_format="dict")
+        except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
+            raise data_error(f"cannot read it: {error}", "save it again from SPSS", self.location) from None
+        columns = {}
+        for at, name in enumerate(meta.column_names):
+            labels = meta.variable_value_labels.get(name, {})
+            texts = {cell: _spss_text(labels.get(cell, cell)) for cell in set(data[name])}
+            columns[f"c{at}"] = np.array([texts.get(cell) for cell in data[name]], object)
+            if labels:
+                self.scales[at] = [labels[code] for code in sorted(labels)]
+        with database.holding(cases=columns):
+            self.describe(database, database.keep("FROM cases"), meta.column_names)
+        self.header = self.header._replace(
+            labels=tuple(spelling(label or "") for label in meta.column_labels)
+        )
+
+
+def _spss_text(cell: object) -> str | None:
+    return None if cell is None or cell != cell else spelling(str(cell))
+
+
+class Inline(Typed):
+    def __init__(self, source: Source, origin: InlineRows, database: Embedded) -> None:
+        super().__init__(source, origin.spans[0].place)
+        self._spans = origin.spans
+        names, *rows = origin.rows
+        cells = np.array(rows, object).reshape(len(rows), len(names))
+        with database.holding(written={f"c{at}": cells[:, at] for at in range(len(names))}):
+            self.describe(database, database.keep("SELECT nullif(COLUMNS(*), '') FROM written"), names)
+
+    def place(self, row: int) -> str:
+        return self._spans[row].place
+
+
+class ArrowStream:
+    """Shows DuckDB only the stream of a table, for which it needs no pyarrow."""
+
+    def __init__(self, table: Any) -> None:
+        self._table = table
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._table.__arrow_c_stream__()
+
+
+class FrameTable(Typed):
+    def __init__(self, source: Source, table: Any, database: Embedded) -> None:
+        package = type(table).__module__.partition(".")[0]
+        super().__init__(source, f"{source.name} ({package} table)")
+        names, reader = None, database.connection.cursor()
+        if hasattr(table, "iloc"):
+            table = table.reset_index(allow_duplicates=True) if any(table.index.names) else table
+            names = [
+                " - ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in table.columns
+            ]
+            table = table.set_axis([f"c{at}" for at in range(len(names))], axis=1)
+            loose = {
+                name: table[name].map(_python_cell, na_action="ignore")
+                for name in table
+                if table[name].dtype == object
+            }
+            lists = {
+                int(name[1:])
+                for name, cells in loose.items()
+                if cells.astype(str).str.startswith(LIST_START).any()
+            }
+            table = table.assign(**{name: cells.astype(object) for name, cells in loose.items()})
+        elif hasattr(table, "__arrow_c_stream__"):
+            table, lists = ArrowStream(table), set()
+        else:
+            hint = "pass a path, or a pandas, polars or Arrow table; collect a lazy frame first"
+            raise SpecError(Diagnostic(f"source {source.name} cannot be a {type(table).__name__}", hint=hint))
+        copy = database.fresh_name("frame")
+        with self.reading(), reader:
+            reader.register("given", table).execute(f"CREATE TABLE {copy} AS FROM given")
+        self.describe(database, copy, names)
+        self.header = self.header._replace(lists=self.header.lists | lists)
+
+    def relation(self, columns: Sequence[int], once: bool) -> Relation:
+        view = self.database.view(f"SELECT rowid + 1 AS n, {self.cells(columns)} FROM {self._table}")
+        return Relation(self.database, view, self.place)
+
+
+def _python_cell(cell: object) -> str:
+    if isinstance(cell, list | tuple | set | frozenset | np.ndarray):
+        return LIST_START + LIST_SEPARATOR.join(str(item) for item in cell if item is not None)
+    return str(cell)
+
+
+def missing_extra(what: str, extra: str, package: str) -> Exception:
+    return data_error(
+        f"{what} need ruleql's optional extra `{extra}`", f'install it with: pip install "{package}"'
+    )

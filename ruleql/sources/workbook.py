@@ -1,0 +1,97 @@
+"""Sheets of xlsx, xls and ods workbooks."""
+
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import fastexcel
+
+from ruleql import limits
+from ruleql.diagnostics import Diagnostic, SpecError, data_error, limit_error, listing, suggestion
+from ruleql.model import Source
+from ruleql.sources.database import Embedded, Relation
+from ruleql.sources.grid import Grid
+from ruleql.sources.layout import SAMPLE_ROWS, Layout, find_layout
+from ruleql.sources.opened import Remark, first_line
+from ruleql.text import fold
+
+_MIDNIGHT = " 00:00:00"
+
+
+class Workbook(Grid):
+    def __init__(self, source: Source, path: Path, database: Embedded, mentioned: Sequence[str]) -> None:
+        super().__init__(source, path, database)
+        try:
+            self._refuse_if_too_large()
+            book = fastexcel.read_excel(path)
+            best: tuple[Layout, list[list[str]], str, str] | None = None
+            for name in self._sheets(book.sheet_names):
+                table, sample = self._load(book, name)
+                layout = find_layout(sample, source, mentioned)
+                if best is None or (layout.found, bool(layout.names)) > (best[0].found, bool(best[0].names)):
+                    best = layout, sample, table, name
+                if layout.names and layout.found * 2 > len(mentioned) - (not mentioned):
+                    break
+        except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
+            hint = "open it in a spreadsheet program and save it again, without a password"
+            raise data_error(
+                f"the workbook cannot be read: {first_line(error)}", hint, self.location
+            ) from None
+        assert best
+        layout, sample, self._cells, self.sheet = best
+        self._width = len(sample[0]) if sample else 0
+        self.adopt(layout, sample)
+        if len(book.sheet_names) > 1 and source.sheet is None:
+            others = listing(name for name in book.sheet_names if name != self.sheet)
+            self.remarks.append(Remark("other_sheets", len(book.sheet_names) - 1, others))
+        self._body: str | None = None
+
+    def _refuse_if_too_large(self) -> None:
+        if zipfile.is_zipfile(self.path):
+            with zipfile.ZipFile(self.path) as archive:
+                unpacked = sum(member.file_size for member in archive.infolist())
+            if unpacked > limits.WORKBOOK_BYTES:
+                message = (
+                    f"the workbook unpacks to {unpacked:,} bytes, and the limit is {limits.WORKBOOK_BYTES:,}"
+                )
+                raise limit_error(message, "save the sheet as CSV, which has no limit", self.location)
+
+    def _sheets(self, names: list[str]) -> list[str]:
+        """The sheets to try. Without a name, it is the first that has the spec's columns."""
+        wanted = self.source.sheet
+        if wanted is None:
+            return names
+        numbered = [name for number, name in enumerate(names, 1) if str(number) == wanted]
+        if found := [name for name in names if fold(name) == fold(wanted)] or numbered:
+            return found[:1]
+        message = f"{self.location} has no sheet named {wanted}"
+        raise SpecError(Diagnostic(message, self.source.span, suggestion(wanted, names)))
+
+    def _load(self, book: fastexcel.ExcelReader, name: str) -> tuple[str, list[list[str]]]:
+        # Without dtypes, text among numbers would be read as null.
+        sheet = book.load_sheet(name, header_row=None, skip_rows=0, schema_sample_rows=1, dtypes="string")
+        if not sheet.width or not sheet.height:
+            return "", []
+        margin = sheet.selected_columns[0].absolute_index
+        cells = ["NULL::VARCHAR"] * margin + [
+            f"CASE WHEN suffix(#{at}, '{_MIDNIGHT}') THEN #{at}[:-{len(_MIDNIGHT) + 1}] ELSE #{at} END"
+            for at in range(1, sheet.width + 1)
+        ]
+        self.database.connection.register("sheet", sheet)
+        named = ", ".join(f"{cell} AS c{at}" for at, cell in enumerate(cells))
+        table = self.database.keep(f"SELECT row_number() OVER () AS line, {named} FROM sheet")
+        self.database.connection.unregister("sheet")
+        top = f"SELECT * EXCLUDE (line) FROM {table} LIMIT {SAMPLE_ROWS} OFFSET {self.source.skip or 0}"
+        return table, [[cell or "" for cell in row] for row in self.database.rows(top)]
+
+    def relation(self, columns: Sequence[int], once: bool) -> Relation:
+        if self._body is None:
+            body = self.database.keep(
+                f"FROM {self._cells} WHERE line > {(self.source.skip or 0) + self.layout.body}"
+            )
+            self.database.rows(f"DROP TABLE {self._cells}")
+            self._body = self.tidy_body(body, self._width)
+        return Relation(self.database, self._body, self.place)
+
+    def line_place(self, line: int) -> str:
+        return f"{self.location}:{line} (sheet {self.sheet})"

@@ -1,0 +1,111 @@
+"""Frequencies and contingency counts.
+
+The relations here have a row number `n` and text cells `c0`, `c1`, … or answer numbers `a0`, `a1`, …
+Once a profile's `count by` and `weight by` are read, they also have `people` and `weight`.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from ruleql.sql.dialects import Dialect
+
+_WIDE = 100
+_MOST_RUNS = 8
+
+
+def measures(counted: bool, weighted: bool) -> list[str]:
+    """What one row adds to a mass: people, and with survey weights also weight and its square."""
+    people = "people" if counted else "1"
+    return [people, f"{people} * weight", f"{people} * weight * weight"] if weighted else [people]
+
+
+def sums(parts: Sequence[str], when: str | None = None) -> str:
+    if when:
+        return ", ".join(f"sum(CASE WHEN {when} THEN {part} ELSE 0 END)" for part in parts)
+    return ", ".join("count(*)" if part == "1" else f"sum({part})" for part in parts)
+
+
+def frequencies(
+    dialect: Dialect,
+    relation: str,
+    cells: Sequence[str],
+    context: Sequence[str],
+    parts: Sequence[str],
+    *,
+    one_scan: bool,
+    key: int | None = None,
+) -> str:
+    """Rows of (which of the cells, its value, the context's values, the mass). The cell numbered
+    `key` should be unique, and only gives the values that repeat or are null."""
+    names = [f"x{number}" for number in range(len(cells))]
+    beside = "".join(f", y{number}" for number in range(len(context)))
+    columns = [f"{cell} AS {name}" for cell, name in zip(cells, names, strict=True)]
+    columns += [f"{cell} AS y{number}" for number, cell in enumerate(context)]
+    columns += [f"{part} AS m{number}" for number, part in enumerate(parts) if part != "1"]
+    mass = sums([part if part == "1" else f"m{number}" for number, part in enumerate(parts)])
+    head = f"WITH objects AS {dialect.unmaterialised}(SELECT {', '.join(columns)} FROM {relation})\n"
+
+    def having(which: str, cell: str) -> str:
+        return "" if key is None else f" HAVING {which} <> {key} OR count(*) > 1 OR {cell} IS NULL"
+
+    if len(cells) > _WIDE and dialect.unpivots:
+        source = f"objects UNPIVOT INCLUDE NULLS (cell FOR name IN ({', '.join(names)}))"
+        which = "name[2:]::INTEGER"
+        return f"{head}SELECT {which}, cell{beside}, {mass} FROM {source} GROUP BY name, cell{beside}{having(which, 'cell')}"
+    if one_scan:
+        which = f"CASE {' '.join(f'WHEN grouping({name}) = 0 THEN {name[1:]}' for name in names)} END"
+        cell, sets = f"coalesce({', '.join(names)})", ", ".join(f"({name}{beside})" for name in names)
+        return f"{head}SELECT {which}, {cell}{beside}, {mass} FROM objects GROUP BY GROUPING SETS ({sets}){having(which, cell)}"
+    return head + "\nUNION ALL ".join(
+        f"SELECT {number}, {name}{beside}, {mass} FROM objects GROUP BY {name}{beside}"
+        + (having(str(number), name) if number == key else "")
+        for number, name in enumerate(names)
+    )
+
+
+def among(code: str, numbers: Sequence[int]) -> str:
+    """Whether an answer's number is one of these, which ascend."""
+    runs = [
+        [number for _, number in run]
+        for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    ]
+    if not runs:
+        return "1 = 0"
+    if len(runs) == 1 and len(numbers) > 1:
+        return f"{code} BETWEEN {numbers[0]} AND {numbers[-1]}"
+    if len(runs) <= _MOST_RUNS and len(numbers) > 1_000:
+        return "(" + " OR ".join(f"{code} BETWEEN {run[0]} AND {run[-1]}" for run in runs) + ")"
+    return f"{code} IN ({', '.join(map(str, numbers))})"
+
+
+def all_of(tests: Iterable[str]) -> str:
+    return " AND ".join(tests) or "1 = 1"
+
+
+def premise_counts(relation: str, decision: str, premises: Sequence[str], parts: Sequence[str]) -> str:
+    """For each decision, the mass that satisfies each premise."""
+    masses = ", ".join(sums(parts, premise) for premise in premises)
+    return f"SELECT {decision}, {masses} FROM {relation} GROUP BY {decision}"
+
+
+def class_counts(parts: int) -> str:
+    """Each class's mass for each decision, from memberships(class, pattern) and the patterns' masses."""
+    masses = ", ".join(f"sum(m{number}) AS m{number}" for number in range(parts))
+    return f"SELECT class, decision, {masses} FROM memberships JOIN patterns USING (pattern) GROUP BY ALL"
+
+
+def distinct_rows(relation: str, columns: Sequence[str], parts: Sequence[str]) -> str:
+    return f"SELECT min(n), {', '.join(columns)}, {sums(parts)} FROM {relation} GROUP BY {', '.join(columns)}"
+
+
+def pair_counts(
+    dialect: Dialect, relation: str, variables: Sequence[tuple[str, list[list[int]]]], weight: str
+) -> str:
+    """Spark: the weight of every two variables together. Each column comes with its answers' variables."""
+    held = (
+        f"CAST({dialect.array(dialect.array(map(str, some)) for some in answers)}[{column}] AS ARRAY<INT>)"
+        for column, answers in variables
+    )
+    objects = f"(SELECT concat({', '.join(held)}) AS held, {weight} AS mass FROM {relation})"
+    pairs = "LATERAL VIEW explode(held) AS a LATERAL VIEW explode(held) AS b"
+    return f"SELECT a, b, sum(mass) FROM {objects} {pairs} WHERE a <= b GROUP BY a, b"

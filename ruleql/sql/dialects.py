@@ -1,0 +1,166 @@
+"""What differs between the databases that count for ruleql. Users' text enters SQL only here."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from ruleql.text import LIST_SEPARATOR, LIST_START, ROW_SEPARATOR
+
+PLAIN_NUMBER = "[0-9]{1,15}([.][0-9]{1,30})?([eE][+-]?[0-9]{1,2})?"
+_WHITE_SPACE = " \t\r\n\xa0"
+_MOST_ARGUMENTS = 90
+
+
+class Dialect:
+    """DuckDB's SQL; the others say where they depart from it."""
+
+    text_type = "VARCHAR"
+    unmaterialised = "NOT MATERIALIZED "
+    unpivots = True
+    """Whether it can tally thousands of columns in one query."""
+
+    def identifier(self, name: str) -> str:
+        return '"' + name.replace('"', '""') + '"'
+
+    def table(self, dotted: str) -> str:
+        return ".".join(map(self.identifier, dotted.split(".")))
+
+    def literal(self, text: str) -> str:
+        quoted = "'" + text.replace("'", "''") + "'"
+        return "(" + quoted.replace("\0", "' || chr(0) || '") + ")" if "\0" in text else quoted
+
+    def literals(self, texts: Iterable[str]) -> str:
+        return ", ".join(map(self.literal, texts))
+
+    def array(self, items: Iterable[str]) -> str:
+        return f"[{', '.join(items)}]"
+
+    def has_any(self, column: str, values: Sequence[str]) -> str:
+        if len(values) == 1:
+            return f"list_contains({column}, {self.literal(values[0])})"
+        return f"list_has_any({column}, [{self.literals(values)}])"
+
+    def is_empty(self, column: str) -> str:
+        return f"len({column}) = 0"
+
+    def trimmed(self, text: str) -> str:
+        return f"nfc_normalize(trim({text}, {self.literal(_WHITE_SPACE)}))"
+
+    def concat(self, parts: Sequence[str]) -> str:
+        """Of texts that are never null."""
+        if len(parts) <= _MOST_ARGUMENTS:
+            return self._concat(parts)
+        runs = range(0, len(parts), _MOST_ARGUMENTS)
+        return self.concat([self._concat(parts[start : start + _MOST_ARGUMENTS]) for start in runs])
+
+    def _concat(self, parts: Sequence[str]) -> str:
+        return f"concat({', '.join(parts)})"
+
+    def list_as_text(self, column: str) -> str:
+        items = f"array_to_string({column}, {self.literal(LIST_SEPARATOR)})"
+        return f"CASE WHEN {column} IS NOT NULL THEN concat({self.literal(LIST_START)}, {items}) END"
+
+    def float_as_text(self, column: str) -> str:
+        """A whole number loses its .0, so that keys and joins see 17 as they would in a CSV file."""
+        whole = f"CAST(CAST({column} AS BIGINT) AS {self.text_type})"
+        return (
+            f"CASE WHEN abs({column}) < 1e18 AND {column} = floor({column}) THEN {whole} "
+            f"ELSE nullif(nullif(CAST({column} AS {self.text_type}), 'NaN'), 'nan') END"
+        )
+
+    def plain_number(self, text: str) -> str:
+        """The number that an unsigned, unadorned text stands for, else null."""
+        return f"CASE WHEN regexp_full_match({text}, '{PLAIN_NUMBER}') THEN TRY_CAST({text} AS DOUBLE) END"
+
+    def gathered(self, text: str) -> str:
+        """An aggregate: a group's distinct cells as one, the same every time."""
+        return f"string_agg(DISTINCT {text}, {self.literal(ROW_SEPARATOR)} ORDER BY {text})"
+
+    def lookup(self, text: str, keys: Sequence[str], numbers: Sequence[float]) -> str:
+        """The number that goes with a text, or null."""
+        position = f"enum_code(TRY_CAST({text} AS ENUM({self.literals(keys)})))"
+        return f"{self.array(map(number, numbers))}[{position}::INTEGER + 1]"
+
+
+class Postgres(Dialect):
+    text_type = "text"
+    unpivots = False
+
+    def trimmed(self, text: str) -> str:
+        return f"btrim({text}, {self.literal(_WHITE_SPACE)})"
+
+    def plain_number(self, text: str) -> str:
+        return f"CASE WHEN {text} ~ '^{PLAIN_NUMBER}$' THEN CAST({text} AS float8) END"
+
+    def lookup(self, text: str, keys: Sequence[str], numbers: Sequence[float]) -> str:
+        table = self.literal(json.dumps(dict(zip(keys, numbers, strict=True)), ensure_ascii=False))
+        return f"CAST({table}::jsonb ->> {text} AS {'integer' if isinstance(numbers[0], int) else 'float8'})"
+
+
+class SQLite(Dialect):
+    """Its connection supplies the functions that SQLite lacks."""
+
+    unpivots = False
+
+    def trimmed(self, text: str) -> str:
+        return f"trim({text}, {self.literal(_WHITE_SPACE)})"
+
+    def _concat(self, parts: Sequence[str]) -> str:
+        return f"({' || '.join(parts)})"
+
+    def plain_number(self, text: str) -> str:
+        return f"plain_number({text})"
+
+    def gathered(self, text: str) -> str:
+        return f"gathered({text})"
+
+
+class Spark(Dialect):
+    text_type = "STRING"
+    unmaterialised = ""
+    unpivots = False
+    _LARGEST_MAP = 200
+
+    def identifier(self, name: str) -> str:
+        return "`" + name.replace("`", "``") + "`"
+
+    def literal(self, text: str) -> str:
+        # Spark would put a setting's value in place of ${name}, even inside quotes.
+        return "'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("${", "$\\{") + "'"
+
+    def array(self, items: Iterable[str]) -> str:
+        return f"array({', '.join(items)})"
+
+    def has_any(self, column: str, values: Sequence[str]) -> str:
+        return f"arrays_overlap({column}, array({self.literals(values)}))"
+
+    def is_empty(self, column: str) -> str:
+        return f"size({column}) = 0"
+
+    def trimmed(self, text: str) -> str:
+        return f"btrim({text}, {self.literal(_WHITE_SPACE)})"
+
+    def list_as_text(self, column: str) -> str:
+        items = f"array_join(CAST({column} AS ARRAY<STRING>), {self.literal(LIST_SEPARATOR)})"
+        return f"concat({self.literal(LIST_START)}, {items})"
+
+    def plain_number(self, text: str) -> str:
+        return f"CASE WHEN {text} RLIKE '^{PLAIN_NUMBER}$' THEN try_cast({text} AS DOUBLE) END"
+
+    def gathered(self, text: str) -> str:
+        return f"array_join(array_sort(collect_set({text})), {self.literal(ROW_SEPARATOR)})"
+
+    def lookup(self, text: str, keys: Sequence[str], numbers: Sequence[float]) -> str:
+        pairs = [f"{self.literal(key)}, {number(value)}" for key, value in zip(keys, numbers, strict=True)]
+        if len(pairs) <= self._LARGEST_MAP:
+            return f"try_element_at(map({', '.join(pairs)}), {text})"
+        # A map is searched from its start for every row; this becomes a broadcast hash join.
+        rows = ", ".join(f"({pair})" for pair in pairs)
+        return f"(SELECT max(looked_up) FROM VALUES {rows} AS lookup(spelt, looked_up) WHERE spelt = {text})"
+
+
+def number(value: float) -> str:
+    """With an exponent, a float is a double and not a decimal in every dialect."""
+    return str(value) if isinstance(value, int) else f"{value:.17e}"
+
+
+DUCKDB = Dialect()

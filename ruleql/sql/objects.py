@@ -1,0 +1,43 @@
+"""The expressions that turn a source's rows into a profile's objects."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from ruleql.sql.dialects import Dialect
+from ruleql.text import NOT_ASKED_CELL
+
+
+def key(dialect: Dialect, columns: Sequence[int]) -> str:
+    """Null where the key is blank. Several parts are joined by bars, and bars inside them escaped."""
+    parts = [dialect.trimmed(f"c{column}") for column in columns]
+    if len(parts) == 1:
+        return f"nullif({parts[0]}, '')"
+    slash, bar = dialect.literal("\\"), dialect.literal("|")
+    escapes = dialect.literal("\\\\"), dialect.literal("\\|")
+    escaped = (
+        f"replace(replace(coalesce({part}, ''), {slash}, {escapes[0]}), {bar}, {escapes[1]})"
+        for part in parts
+    )
+    pieces = [piece for part in escaped for piece in (bar, part)][1:]
+    return f"nullif({dialect.concat(pieces)}, {dialect.literal('|' * (len(parts) - 1))})"
+
+
+def ticks(dialect: Dialect, marks: Sequence[tuple[int, Mapping[str, Sequence[str]]]]) -> str:
+    """One character a column: the mark that its cell stands for, else 0."""
+
+    def mark(column: int, spellings: Mapping[str, Sequence[str]]) -> str:
+        cases = " ".join(
+            f"WHEN c{column} IN ({dialect.literals(texts)}) THEN '{m}'" for m, texts in spellings.items()
+        )
+        return f"CASE {cases} ELSE '0' END" if cases else "'0'"
+
+    return dialect.concat([mark(column, spellings) for column, spellings in marks])
+
+
+def if_asked(dialect: Dialect, asked: str, cell: str) -> str:
+    return f"CASE WHEN {asked} THEN {cell} ELSE {dialect.literal(NOT_ASKED_CELL)} END"
+
+
+def is_held_out(share: Fraction) -> str:
+    """By a hash of the object, so that the split depends on neither the run nor the engine."""
+    return f"md5(object) < '{int(share * 16**8):08x}'"

@@ -1,0 +1,71 @@
+"""When two pieces of text count as the same, and how a secret is kept out of one."""
+
+import re
+from collections.abc import Iterable
+from unicodedata import normalize
+
+# A cell is always one text. These control characters give it structure where it needs some.
+LIST_START = "\x1e"
+LIST_SEPARATOR = "\x1f"
+ROW_SEPARATOR = "\x1d"
+NOT_ASKED_CELL = "\x1cnot asked"
+
+NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?")
+_WHOLE_AS_FLOAT = re.compile(r"(-?[0-9]+)\.0+")
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_SECRET = re.compile(
+    r"""(?i)(://[^\s:/"]*:)(?:[^"\\\n]|\\.){1,1000}(?=@)"""
+    r"""|((?:password|token|pwd)[ ]?=[ ]?)(?:'[^'\n]*'|[^\s&;"]+)(?=[^"\n]{0,1000}(?:"|\Z))"""
+)
+
+
+def tidy(text: str) -> str:
+    """The text in composed form, trimmed, and with single spaces."""
+    if not text.isascii():
+        text = normalize("NFC", text.replace("\ufeff", "").replace("\u200b", ""))
+    return " ".join(text.split())
+
+
+def spelling(text: str) -> str:
+    """A value as results show it: tidy, and 2 for 2.0."""
+    text = tidy(text)
+    whole = text.endswith("0") and _WHOLE_AS_FLOAT.fullmatch(text)
+    return whole[1] if whole else text
+
+
+def fold(text: str, *, exact: bool = False) -> str:
+    """What is left of a name or value once everything that does not tell two apart is gone."""
+    return spelling(text) if exact else spelling(text).casefold()
+
+
+def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    """The names, with a number after each one that repeats an earlier one in any letter case."""
+    seen = {name.casefold() for name in taken}
+    numbers: dict[str, int] = {}
+    unique = []
+    for name in names:
+        candidate = name
+        while candidate.casefold() in seen:
+            numbers[name] = numbers.get(name, 1) + 1
+            candidate = f"{name}_{numbers[name]}"
+        seen.add(candidate.casefold())
+        unique.append(candidate)
+    return unique
+
+
+def shorten(text: str, width: int = 60) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def printable(text: str) -> str:
+    """The text with the characters that could steer a terminal made harmless."""
+    return text if text.isprintable() else _CONTROLS.sub("\ufffd", text)
+
+
+def without_secrets(text: str) -> str:
+    """The text with the passwords and tokens of its connection URLs starred out."""
+    return _SECRET.sub(lambda found: (found[1] or found[2]) + "***", text)
+
+
+def secrets_in(url: str) -> list[str]:
+    return [found[0][len(found[1] or found[2]) :] for found in _SECRET.finditer(url)]
