@@ -22,8 +22,13 @@ def values(texts: Iterable[str]) -> str:
     return "{" + ", ".join(map(word, texts)) + "}"
 
 
+def value_word(name: str) -> str:
+    """A value inside a domain's braces."""
+    return word(name, ("mandatory",))
+
+
 def member(value: Value) -> str:
-    text = ("mandatory " if value.mandatory else "") + word(value.name, ("mandatory",))
+    text = ("mandatory " if value.mandatory else "") + value_word(value.name)
     return text if value.spellings == (value.name,) else f"{text} = {' | '.join(map(word, value.spellings))}"
 
 

@@ -1,6 +1,6 @@
 """`evaluate`: a verdict on each feature and each value."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -24,10 +24,11 @@ from ruleql.methods.measures import (
     wilson_interval,
 )
 from ruleql.methods.sets import Array
-from ruleql.model import Evaluation, Rare
+from ruleql.model import Evaluation
 from ruleql.results.writer import Store
 
 _VALUE_VERDICTS = np.array(["ordinary", "rare", "unused", "mandatory", "extra"], object)
+_ORDINARY, _RARE, _UNUSED, _MANDATORY, _EXTRA = range(5)
 
 
 class Judgement(NamedTuple):
@@ -39,6 +40,27 @@ class Judgement(NamedTuple):
     theta: Fraction
     is_dominated: bool
     predicts: str | None = None
+
+    @property
+    def counts(self) -> Array:
+        return self.answers.by_value(self.masses[:, WEIGHT]).round(9)
+
+    @property
+    def optional(self) -> Array:
+        domain = self.answers.feature.domain
+        return (
+            np.array([not value.mandatory for value in domain])
+            if domain
+            else np.ones(len(self.answers.values), bool)
+        )
+
+    @property
+    def top_share(self) -> float:
+        return (
+            np.nan
+            if self.top is None
+            else float(self.masses[self.top, WEIGHT] / self.masses[EMPTY:, WEIGHT].sum())
+        )
 
     @property
     def verdict(self) -> str:
@@ -106,6 +128,26 @@ def _with_predictions(
     return judgements
 
 
+def value_verdicts(judgement: Judgement, settings: Evaluation, decisions: Sequence[str]) -> dict[str, Array]:
+    """The columns of `feature_values`."""
+    feature, answered = judgement.answers.feature, float(judgement.masses[EMPTY:, WEIGHT].sum())
+    counts, optional = judgement.counts, judgement.optional
+    rare = np.zeros(len(counts), bool)
+    if judgement.verdict in ("useful", "mandatory") and feature.name not in decisions:
+        rare[optional] = usefulness.rare_values(counts[optional], answered, feature.rare or settings.rare)
+        rare &= counts > 0
+    verdicts = np.where(optional, np.where(counts > 0, np.where(rare, _RARE, _ORDINARY), _UNUSED), _MANDATORY)
+    if judgement.top is not None and judgement.is_dominated and not (feature.is_set or feature.mandatory):
+        verdicts[judgement.top - FIRST] = _EXTRA
+    values = np.array([*judgement.answers.values, "other"], object)
+    targets = np.full(len(counts), None)
+    if rare.any():
+        targets[rare] = values[usefulness.merge_targets(counts, rare)[rare]] if feature.ordered else "other"
+        targets[targets == values[:-1]] = None
+    columns = {"value": values[:-1], "count": counts, "share": counts / (answered or np.nan)}
+    return columns | {"verdict": _VALUE_VERDICTS[verdicts], "merge_into": targets}
+
+
 def store_judgements(
     store: Store,
     privacy: Privacy,
@@ -116,14 +158,9 @@ def store_judgements(
 ) -> None:
     judgements = [judgement for judgement in judgements if privacy.shows(judgement.masses[:, PEOPLE].sum())]
     answered = np.array([judgement.masses[EMPTY:].sum(axis=0) for judgement in judgements]).reshape(-1, 3)
-    tops = (
-        np.array([np.nan if j.top is None else j.masses[j.top, WEIGHT] for j in judgements])
-        / answered[:, WEIGHT]
-    )
-    intervals = wilson_interval(tops, effective_size(answered[:, WEIGHT], answered[:, SQUARES]))
-    for judgement, mass, share, low, high in zip(
-        judgements, answered, tops.tolist(), *intervals, strict=True
-    ):
+    shares = np.array([judgement.top_share for judgement in judgements])
+    intervals = wilson_interval(shares, effective_size(answered[:, WEIGHT], answered[:, SQUARES]))
+    for judgement, mass, share, low, high in zip(judgements, answered, shares, *intervals, strict=True):
         answers, masses, top = judgement.answers, judgement.masses, judgement.top
         segment = (
             None
@@ -131,11 +168,8 @@ def store_judgements(
             else population.answers[settings.by or ""].values[judgement.segment]
         )
         subject = {"profile": settings.profile, "segment": segment, "feature": answers.name}
-        counts = answers.by_value(masses[:, WEIGHT]).round(9)
-        optional = np.array(
-            [not value.mandatory for value in answers.feature.domain or ()] or np.ones(len(counts), bool)
-        )
-        delta = usefulness.gap(counts[optional])
+        columns = value_verdicts(judgement, settings, decisions)
+        delta = usefulness.gap(columns["count"][judgement.optional])
         store.add(
             "features",
             **subject,
@@ -149,32 +183,9 @@ def store_judgements(
             theta=float(judgement.theta),
             delta=None if delta is None else float(delta),
             verdict=judgement.verdict,
-            conclusive=None if top is None else not low <= judgement.theta <= high,
+            conclusive=None if top is None else not low <= float(judgement.theta) <= high,
             question=answers.feature.question,
             is_set=answers.feature.is_set,
             predicts=judgement.predicts,
         )
-        is_tested = judgement.verdict in ("useful", "mandatory") and answers.name not in decisions
-        rare = (answers.feature.rare or settings.rare) if is_tested else None
-        columns = dict(_value_columns(judgement, counts, optional, rare))
-        people = answers.by_value(masses[:, PEOPLE])
-        store.add("feature_values", **subject, **privacy.shown_values(columns, people))
-
-
-def _value_columns(
-    judgement: Judgement, counts: Array, optional: Array, test: Rare | None
-) -> Iterator[tuple[str, Array]]:
-    feature, answered = judgement.answers.feature, float(judgement.masses[EMPTY:, WEIGHT].sum())
-    rare = np.zeros(len(counts), bool)
-    if test:
-        rare[optional] = usefulness.rare_values(counts[optional], answered, test) & (counts[optional] > 0)
-    verdicts = np.where(optional, np.where(counts > 0, rare, 2), 3)
-    if judgement.top is not None and judgement.is_dominated and not (feature.is_set or feature.mandatory):
-        verdicts[judgement.top - FIRST] = 4
-    values = np.array([*judgement.answers.values, "other"], object)
-    targets = np.full(len(counts), None)
-    if rare.any():
-        targets[rare] = values[usefulness.merge_targets(counts, rare)[rare]] if feature.ordered else "other"
-        targets[targets == values[:-1]] = None
-    yield from (("value", values[:-1]), ("count", counts), ("share", counts / (answered or np.nan)))
-    yield from (("verdict", _VALUE_VERDICTS[verdicts]), ("merge_into", targets))
+        store.add("feature_values", **subject, **privacy.shown_values(columns, answers, masses))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ruleql import limits
+from ruleql.cells.answers import Answers
 from ruleql.engine.parts import Premises
 from ruleql.engine.population import Population
 from ruleql.methods.measures import PEOPLE
@@ -30,10 +31,10 @@ class Privacy(NamedTuple):
         """As `shows`, where even nobody says something about the few who are left."""
         return people >= (0 if self.keeps_rows else limits.SMALLEST_GROUP)
 
-    def shown_values(self, columns: dict[str, Array], people: Array) -> dict[str, Array]:
+    def shown_values(self, columns: dict[str, Array], answers: Answers, masses: Array) -> dict[str, Array]:
         if self.keeps_rows:
             return columns
-        shown = self.shows(people)
+        shown = self.shows(answers.by_value(masses[:, PEOPLE]))
         hidden = set(columns["value"][~shown]) - {"other"}
         targets = np.array([None if target in hidden else target for target in columns["merge_into"]], object)
         return {name: column[shown] for name, column in (columns | {"merge_into": targets}).items()}

@@ -25,7 +25,9 @@ class Binder:
         return self.names[position] if 0 <= position < len(self.names) else ""
 
     def question(self, position: int) -> str:
-        return (self.labels[position] if 0 <= position < len(self.labels) else "") or self.name(position)
+        return (self.labels[position] if 0 <= position < len(self.labels) else "") or self.name(
+            position
+        ).removesuffix(" - Response")
 
     def one(self, word: Word) -> int:
         found = self.all(word)

@@ -76,7 +76,8 @@ class Sets:
 
     def membership(self) -> Callable[[Array, Array], Array]:
         """A test of whether each of some sets holds each of some items."""
-        width = int(self.items.max(initial=0)) + 2
+        # A numpy integer, so that products with narrow answer numbers are widened.
+        width = np.int64(self.items.max(initial=0)) + 2
         keys = self.owners() * width + self.items
         if len(self) * width <= 1 << 22:
             table = np.zeros(len(self) * width, bool)

@@ -89,7 +89,11 @@ def _feature(say: Wording, feature: Record, values: list[Record]) -> FeatureFind
         else feature["top_answer"] and shorten(feature["top_answer"])
     )
     sentence = say(
-        verdict, share=feature["top_share"], theta=feature["theta"], top=top, predicts=feature["predicts"]
+        "useful set" if verdict == "useful" and feature["is_set"] else verdict,
+        share=feature["top_share"],
+        theta=feature["theta"],
+        top=top,
+        predicts=feature["predicts"],
     )
     if feature["conclusive"] is False and verdict in ("useful", "useless"):
         sentence += " " + say("inconclusive")

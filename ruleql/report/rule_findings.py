@@ -24,6 +24,8 @@ _RULES = """
     FROM chosen JOIN store.rules USING (part, rank) JOIN store.measures USING (measures_id) JOIN store.premises USING (premise_id)
     ORDER BY part, rank
 """
+_SYNONYMS = {"in": "=", "has any": "has", "has all": "has"}
+_LEAST_FETCHED = 100
 _TOKEN = re.compile(r'"((?:[^"\\]|\\.)*)"|([{}])|([^\s,{}"]+)')
 
 
@@ -59,7 +61,9 @@ def rule_sets(findings: Findings) -> Iterator[RuleSetFinding]:
         return
     shown = every[:_MOST_RULE_SETS]
     numbers = [part["part"] for _, parts in shown for part in parts[: 1 + budget.segments]]
-    rules = grouped(results.records(_RULES.replace("$2", str(budget.rules)), numbers), "part", "kind")
+    rules = grouped(
+        results.records(_RULES.replace("$2", str(max(budget.rules, _LEAST_FETCHED))), numbers), "part", "kind"
+    )
     applications = grouped(results.records("FROM applications"), "rule_set")
     warned = set()
     for name, parts in shown:
@@ -111,6 +115,8 @@ def _part(
     ):
         summary.append(say("try_search"))
     most = findings.budget.rules if is_overall else findings.budget.segment_rules
+    if part["method"] == "search" and most < _LEAST_FETCHED:
+        reliable, chance = without_variants(reliable), without_variants(chance)
     if any(rule["selected"] == "best" for rule in reliable + chance):
         chance = [rule for rule in chance if rule["selected"] == "best"]
     room = most if part["method"] == "written" else max(most - len(reliable), most // 3)
@@ -164,33 +170,53 @@ def counterexamples(findings: Findings, part: RuleFinding) -> dict[int, str]:
     }
 
 
-def in_words(say: Wording, premise: str, questions: dict[str, str]) -> list[str]:
-    """A printed premise's conditions as phrases, with the questions' own wording."""
+def _conditions(premise: str) -> Iterator[tuple[str, str, list[str]]]:
+    """A printed premise's conditions again: feature, operator and values."""
+    found = _TOKEN.findall(premise)
     tokens = iter(
-        [
-            (re.sub(r"\\(.)", r"\1", quoted) or bare, brace, bool(bare))
-            for quoted, brace, bare in _TOKEN.findall(premise)
-        ]
+        [(re.sub(r"\\(.)", r"\1", quoted) or bare, brace, bool(bare)) for quoted, brace, bare in found]
     )
-    phrases = []
     for feature, _, _ in tokens:
-        operator, (value, brace, is_bare), joiner = next(tokens)[0], next(tokens), "or"
-        if operator == "has" and is_bare and value in ("any", "all"):
-            joiner, brace = "and" if value == "all" else "or", next(tokens)[1]
-        values = [text for text, _, _ in takewhile(lambda token: not token[1], tokens)] if brace else [value]
-        key = {
-            "=": "is",
-            "in": "is",
-            "!=": "is not",
-            "is": f"is {value}",
-            "has": "has",
-            "lacks": "lacks",
-        }.get(operator, f"op {operator}")
-        question = f"“{shorten(questions.get(feature, feature), 140)}”"
-        phrases.append(
-            say(
-                key, question=question, values=say.series([shorten(text, 80) for text in values], last=joiner)
-            )
+        operator, (value, brace, is_bare) = next(tokens)[0], next(tokens)
+        if operator == "is":
+            operator = f"is {value}"
+        elif operator == "has" and is_bare and value in ("any", "all"):
+            operator, brace = f"has {value}", next(tokens)[1]
+        yield (
+            feature,
+            operator,
+            [text for text, _, _ in takewhile(lambda token: not token[1], tokens)] if brace else [value],
         )
         next(tokens, None)
-    return phrases
+
+
+def quotation(question: str) -> str:
+    """A long question loses its middle, since the rows of a grid differ only at the end."""
+    head, tail = question[:80].rpartition(" ")[0], question[-45:].partition(" ")[2]
+    return f"“{question}”" if len(question) <= 140 else f"“{head} … {tail}”"
+
+
+def in_words(say: Wording, premise: str, questions: dict[str, str]) -> list[str]:
+    """A premise's conditions as phrases, with the questions' own wording."""
+    return [
+        say(
+            f"op {_SYNONYMS.get(operator, operator)}",
+            question=quotation(questions.get(feature, feature)),
+            values=say.series(
+                [shorten(value, 80) for value in values], last="and" if operator == "has all" else "or"
+            ),
+        )
+        for feature, operator, values in _conditions(premise)
+    ]
+
+
+def without_variants(rules: list[Record]) -> list[Record]:
+    """Of the rules that differ only in where they cut a scale, the first."""
+    families: dict[object, Record] = {}
+    for rule in rules:
+        shape = [
+            (f, operator, *(() if operator[0] in "<>" else values))
+            for f, operator, values in _conditions(rule["premise"])
+        ]
+        families.setdefault((rule["decision"], *shape), rule)
+    return list(families.values())

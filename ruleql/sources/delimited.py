@@ -6,8 +6,8 @@ DuckDB, told exactly what to expect; any surprise there sends it back through Py
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -63,7 +63,11 @@ class Delimited(Grid):
             absent = next((candidate for candidate in _DELIMITERS if candidate not in text), None)
             candidates = [delimiter] if delimiter else [d for d in _DELIMITERS if d in text or d == absent]
             readings = [self._read(sample, candidate, mentioned) for candidate in candidates]
-        self._reading = self._choose(readings)
+            self._reading = self._choose(readings)
+            # Nothing reads the header again, so a fault in it must come out now.
+            layout, ends = self._reading.layout, [0, *self._reading.ends]
+            top = ends[min(layout.start, len(ends) - 1)]
+            list(islice(self._rows(sample[top:], self._preamble + top), source.header))
         self.adopt(self._reading.layout, self._reading.rows)
         self._padded_quotes = bool(re.search(f'{re.escape(self._reading.delimiter)}  +"', text))
         self._body: str | None = None
@@ -100,16 +104,31 @@ class Delimited(Grid):
         return delimiter, skipped, sample
 
     def _read(self, sample: list[str], delimiter: str, mentioned: Sequence[str]) -> _Reading:
-        reader = csv.reader(sample, delimiter=delimiter, skipinitialspace=delimiter != " ")
+        # The last row is always dropped: it is the line added here, or an open quote has swallowed that.
+        reader = csv.reader([*sample, "end"], delimiter=delimiter, skipinitialspace=delimiter != " ")
         rows, ends = [], []
-        try:
-            for row in islice(reader, SAMPLE_ROWS):
+        with suppress(csv.Error):
+            for row in reader:
+                if len(rows) == SAMPLE_ROWS or reader.line_num > len(sample):
+                    break
                 rows.append(row)
                 ends.append(reader.line_num)
-        except csv.Error as error:
-            if len(rows) < 2 and sum(map(len, sample[:1])) < 1_000:
-                raise self._malformed(error, self._preamble + reader.line_num) from None
         return _Reading(delimiter, rows, ends, find_layout(rows, self.source, mentioned))
+
+    def _rows(self, lines: Iterable[str], above: int) -> Iterator[tuple[int, list[str]]]:
+        """Each row with its first line, read strictly. `above` lines come before these."""
+        delimiter, line = self._reading.delimiter, above
+        after_quote = re.compile(f'" +(?={re.escape(delimiter)}|[\r\n]|$)')
+        trimmed = (
+            after_quote.sub('"', text) if '" ' in text and delimiter != " " else text for text in lines
+        )
+        reader = csv.reader(trimmed, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=True)
+        try:
+            for row in reader:
+                yield line + 1, row
+                line = above + reader.line_num
+        except csv.Error as error:
+            raise self._malformed(error, line + 1) from None
 
     def _choose(self, readings: list[_Reading]) -> _Reading:
         merits = [reading.merit() for reading in readings]
@@ -203,33 +222,23 @@ class Delimited(Grid):
     def _rewrite(self, lines: Iterator[str], writer: Any, width: int) -> tuple[int, int, bool]:
         """Writes rows of one width, each after its line number. Returns a bound on a row's bytes,
         the number of rows that were short, and whether the last row was the only one."""
-        delimiter, longest = self._reading.delimiter, 0
-        after_quote = re.compile(f'" +(?={re.escape(delimiter)}|[\r\n]|$)')
-        trimmed = (
-            after_quote.sub('"', line) if '" ' in line and delimiter != " " else line for line in lines
-        )
-        reader = csv.reader(trimmed, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=True)
-        above = line = self._body_line
-        short, last_is_short, too_long = 0, False, []
-        try:
-            for row in reader:
-                size = sum(map(len, row))
-                if len(row) != width:
-                    if filled(row[width:]):
-                        too_long.append(line + 1)
-                    last_is_short = len(row) < width if filled(row) else last_is_short
-                    short += len(row) < width and filled(row) > 0
-                    row = (row + [""] * width)[:width]
-                elif size:
-                    last_is_short = False
-                if too_long and not self.source.footer:
-                    break
-                writer.writerow([line + 1, *row])
-                longest, line = max(longest, size), above + reader.line_num
-        except csv.Error as error:
-            raise self._malformed(error, line + 1) from None
-        if too_long and line - too_long[0] >= (self.source.footer or -1):
-            raise self.too_many_cells(too_long[0])
+        longest = short = 0
+        last_is_short = False
+        too_long, rows_from_it = 0, 0
+        for line, row in self._rows(lines, self._body_line):
+            size = sum(map(len, row))
+            if len(row) != width:
+                too_long = too_long or line * bool(filled(row[width:]))
+                last_is_short = len(row) < width if filled(row) else last_is_short
+                short += len(row) < width and filled(row) > 0
+                row = (row + [""] * width)[:width]
+            elif size:
+                last_is_short = False
+            # A row that is too long is only let through as part of a declared footer.
+            if too_long and (rows_from_it := rows_from_it + bool(size)) > (self.source.footer or 0):
+                raise self.too_many_cells(too_long)
+            writer.writerow([line, *row])
+            longest = max(longest, size)
         return 4 * longest + 3 * width, short, last_is_short and short == 1
 
     def _malformed(self, error: csv.Error, line: int) -> Exception:

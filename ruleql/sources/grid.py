@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ruleql.diagnostics import data_error
+from ruleql.diagnostics import DataError, Diagnostic, data_error
 from ruleql.model import Header, Source
 from ruleql.sources.database import Embedded
 from ruleql.sources.layout import Cells, Layout, filled
@@ -27,12 +27,19 @@ def is_blank(columns: Sequence[int]) -> str:
     return f"CASE WHEN c{columns[0]} BETWEEN '!' AND '~' THEN false ELSE {spaces} END"
 
 
+class FooterError(DataError):
+    rows = 0
+    """How many rows `footer` would have to leave out."""
+
+
 class Grid(OpenedFile):
     """A file of rows and columns in which the table has to be found."""
 
     def __init__(self, source: Source, path: Path, database: Embedded) -> None:
         super().__init__(source, path)
         self.database = database
+        self.choices: dict[str, str] = {}
+        """The settings that were found out, and that a spec could pin down."""
         self._table = ""
 
     def adopt(self, layout: Layout, sample: Sequence[Cells]) -> None:
@@ -40,7 +47,7 @@ class Grid(OpenedFile):
             raise data_error(
                 "there is no table in this file", "check `skip`, `header` and `sheet`", self.location
             )
-        self.layout = layout
+        self.layout, self.sample = layout, sample
         self.header = Header(self.named(layout.names), spare=layout.spare)
         self._headings = [row for row in sample[layout.start : layout.body] if filled(row) > 1]
         if titles := [row for row in sample[: layout.start] if filled(row)]:
@@ -124,7 +131,11 @@ class Grid(OpenedFile):
             hint = (
                 f"add `footer {rows}` to the source to leave out the last {rows}, or `footer 0` if it is data"
             )
-            raise data_error(f"this looks like {what}", hint, self.line_place(tail[rows - 1][1]))
+            error = FooterError(
+                Diagnostic(f"this looks like {what}", None, hint, self.line_place(tail[rows - 1][1]))
+            )
+            error.rows = rows
+            raise error
         return int(tail[0][1])
 
     def _is_unique(self, table: str, row: Cells) -> bool:

@@ -72,8 +72,13 @@ def _below_titles(rows: Sequence[Cells], starts: Sequence[int], header_rows: int
     return starts[0]
 
 
+def _heading(cell: str) -> str:
+    """Qualtrics' third header row is for machines."""
+    return "" if cell.startswith('{"ImportId"') else tidy(cell)
+
+
 def _layout(rows: Sequence[Cells], start: int, source: Source, mentioned: Sequence[str]) -> Layout:
-    top = [[tidy(cell) for cell in row] for row in rows[start : start + source.header]]
+    top = [[_heading(cell) for cell in row] for row in rows[start : start + source.header]]
     below = rows[start + source.header :]
     physical = max(map(len, top or below[:1]), default=0)
     width = max(map(_extent, top), default=min(len(source.names), physical))

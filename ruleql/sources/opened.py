@@ -32,8 +32,6 @@ class Opened(ABC):
         self.location = location
         self.size: int | None = None
         self.remarks: list[Remark] = []
-        self.scales: dict[int, list[str]] = {}
-        """The values of a column in order, where the file says what they are."""
 
     @abstractmethod
     def relation(self, columns: Sequence[int], once: bool) -> Relation:

@@ -116,8 +116,6 @@ class Spss(Typed, OpenedFile):
             labels = meta.variable_value_labels.get(name, {})
             texts = {cell: _spss_text(labels.get(cell, cell)) for cell in set(data[name])}
             columns[f"c{at}"] = np.array([texts.get(cell) for cell in data[name]], object)
-            if labels:
-                self.scales[at] = [labels[code] for code in sorted(labels)]
         with database.holding(cases=columns):
             self.describe(database, database.keep("FROM cases"), meta.column_names)
         self.header = self.header._replace(

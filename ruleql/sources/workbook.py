@@ -41,6 +41,8 @@ class Workbook(Grid):
         layout, sample, self._cells, self.sheet = best
         self._width = len(sample[0]) if sample else 0
         self.adopt(layout, sample)
+        if len(book.sheet_names) > 1:
+            self.choices["sheet"] = self.sheet
         if len(book.sheet_names) > 1 and source.sheet is None:
             others = listing(name for name in book.sheet_names if name != self.sheet)
             self.remarks.append(Remark("other_sheets", len(book.sheet_names) - 1, others))

@@ -1,0 +1,74 @@
+"""Timing whole processes."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from threading import Timer
+from typing import NamedTuple
+
+HERE = Path(__file__).parent
+RULEQL = str(Path(sys.executable).with_name("ruleql"))
+
+
+class Measured(NamedTuple):
+    seconds: float
+    megabytes: float
+    status: int
+
+    def __str__(self):
+        return f"{'over ' * (self.status < 0)}{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
+
+
+def measure(*command, patience=600.0, before=None):
+    """The quickest of up to five runs, as many as fit in five seconds. One past its patience is stopped."""
+    runs = []
+    while len(runs) < 5 and sum(run.seconds for run in runs) < 5:
+        if before:
+            before()
+        began = time.perf_counter()
+        process = subprocess.Popen(
+            list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+        timer = Timer(patience, process.kill)
+        timer.start()
+        _, status, usage = os.wait4(process.pid, 0)
+        timer.cancel()
+        process.returncode = os.waitstatus_to_exitcode(status)
+        runs.append(Measured(time.perf_counter() - began, usage.ru_maxrss / 1024, process.returncode))
+    return min(runs)
+
+
+def python(code):
+    return measure(sys.executable, "-c", code)
+
+
+def peer(script, *arguments, patience=600.0):
+    found = measure(sys.executable, HERE / "peers" / f"{script}.py", *arguments, patience=patience)
+    if found.status > 0:
+        raise SystemExit(f"{script} failed")
+    return found
+
+
+def ruleql(path, statements, *options, expect=0, api=False):
+    """From a file to stored results. The statements follow a source `s`."""
+    with tempfile.TemporaryDirectory() as folder:
+        spec, out = Path(folder, "job.rql"), Path(folder, "out.duckdb")
+        spec.write_text(f'source s = "{path.absolute()}"\n{statements}\n')
+        command = [
+            RULEQL,
+            "run",
+            spec,
+            "--out",
+            out,
+            *(str(option).format(folder=folder) for option in options),
+        ]
+        if api:
+            command = [sys.executable, "-c", f"import ruleql; ruleql.run({str(spec)!r}, out={str(out)!r})"]
+        found = measure(*command, before=lambda: out.unlink(missing_ok=True))
+        if expect is not None and found.status != expect:
+            subprocess.run(command, stdout=subprocess.DEVNULL)
+            raise SystemExit(f"ruleql ended with {found.status}: {statements}")
+        return found

@@ -1,0 +1,232 @@
+"""ruleql beside its peers, whole process: `python benchmarks/run.py [GROUP ...]` prints the table's rows."""
+
+import multiprocessing
+import os
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from pathlib import Path
+
+from measure import HERE, RULEQL, measure, peer, python, ruleql
+
+MULTIS = {"wide": 6, "narrow": 3, "dozen": 12, "sparse": 1, "mixed": 2}
+
+
+def _make(*arguments):
+    import tables
+
+    return tables.table(*arguments)
+
+
+def table(*arguments):
+    """Made in another process, since a child's peak memory starts from its parent's."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_make, *arguments).result()
+
+
+def profile(shape, more=""):
+    sets = "".join(f"optional m{number} set; " for number in range(MULTIS.get(shape, 0)))
+    return f"profile P from s {{ {more}{sets}optional * }}\n"
+
+
+def decided(shape, statement, more=""):
+    return f"{profile(shape, more)}table T from P {{ conditions *; decision outcome }}\n{statement}"
+
+
+def row(job, ours, against, theirs):
+    ratio = theirs.seconds / ours.seconds
+    verdict = (
+        f"{'over ' * (theirs.status < 0)}{ratio:.1f}× faster" if ratio >= 1 else f"{1 / ratio:.1f}× the time"
+    )
+    print(f"| {job} | {ours} | {against} | {theirs} | {verdict} |", flush=True)
+
+
+@cache
+def small_run():
+    return ruleql(table("narrow", 200), decided("narrow", "evaluate P\nrules r from T"))
+
+
+@cache
+def mushroom():
+    """The UCI mushroom data, if MUSHROOM names agaricus-lepiota.data; else a synthetic table of its shape."""
+    if not (given := os.environ.get("MUSHROOM")):
+        return "synthetic dense table, 8,124 × 22", table("dense", 8124)
+    path = table("dense", 8124).with_name("mushroom.csv")
+    lines = [f"{line[2:]},{line[0]}" for line in Path(given).read_text().split()]
+    path.write_text("\n".join([",".join([*(f"q{number}" for number in range(22)), "outcome"]), *lines, ""]))
+    return "mushroom", path
+
+
+def startup():
+    imports = python("import duckdb, numpy, lark")
+    row(
+        "small run: `evaluate` and `rules`, narrow, 200 rows",
+        small_run(),
+        "importing duckdb, numpy, lark",
+        imports,
+    )
+    statements = decided("narrow", "evaluate P\nrules r from T")
+    row(
+        "the same through the Python API",
+        ruleql(table("narrow", 200), statements, api=True),
+        "the same",
+        imports,
+    )
+    row(
+        "the same with `--html`",
+        ruleql(table("narrow", 200), statements, "--html", "{folder}/r.html"),
+        "small run",
+        small_run(),
+    )
+    row("`--help`", measure(RULEQL, "--help"), "importing duckdb, numpy, lark", imports)
+
+
+def evaluate():
+    statements, path = profile("wide") + "evaluate P", table("wide", 1_000_000)
+    ours = ruleql(path, statements)
+    row("`evaluate`, wide, 1M rows of CSV", ours, "polars, counts only", peer("counts_polars", path))
+    row("the same", ours, "pandas, counts only", peer("counts_pandas", path))
+    path = table("wide", 10_000_000, "parquet")
+    row(
+        "`evaluate`, wide, 10M rows of Parquet",
+        ruleql(path, statements),
+        "lazy polars",
+        peer("counts_polars", path),
+    )
+
+
+def files():
+    path = table("wide", 100_000, "xlsx")
+    bare = python(
+        f"import fastexcel; fastexcel.read_excel({str(path)!r}).load_sheet(0, dtypes='string').__arrow_c_array__()"
+    )
+    row(
+        "`evaluate`, wide, 100k rows of xlsx",
+        ruleql(path, profile("wide") + "evaluate P"),
+        "fastexcel, reading only",
+        bare,
+    )
+    row(
+        "`evaluate`, 2,000 columns, 500 rows",
+        ruleql(table("export", 500), profile("export") + "evaluate P"),
+        "small run",
+        small_run(),
+    )
+
+
+def classes():
+    statements, path = decided("narrow", "rules r from T"), table("narrow", 100_000)
+    ours = ruleql(path, statements)
+    row("`classes`, narrow, 100k rows", ours, "tolerance graph and igraph", peer("cliques_igraph", path))
+    million = ruleql(table("narrow", 1_000_000), statements)
+    row("`classes`, narrow, 1M rows", million, "100k rows", ours)
+    cover = "rules r from T { method cover }"
+    row("`cover`, narrow, 100k rows", ruleql(path, decided("narrow", cover)), "`classes`", ours)
+    row(
+        "`cover`, narrow, 1M rows",
+        ruleql(table("narrow", 1_000_000), decided("narrow", cover)),
+        "`classes`",
+        million,
+    )
+    path = table("dozen", 100_000)
+    refused = ruleql(path, decided("dozen", "rules r from T"), expect=1)
+    row(
+        "`cover`, a dozen multi-selects, 100k rows",
+        ruleql(path, decided("dozen", cover)),
+        "`classes`, refusing",
+        refused,
+    )
+
+
+def _search(job, shape, path, conditions, support=1.0, against=None):
+    settings = f"method search; max conditions {conditions}; min support {support}%; min confidence 50%"
+    ours = ruleql(path, decided(shape, f"rules r from T {{ {settings} }}"))
+    if against:
+        return row(job, ours, *against)
+    found = {}
+    for algorithm in ("eclat", "fpgrowth", "apriori"):
+        patience = min((run.seconds for run in found.values()), default=120)
+        found[algorithm] = peer("rules_pyfim", path, algorithm, conditions, support, patience=patience + 0.1)
+    fastest = min(found, key=found.__getitem__)
+    row(job, ours, f"pyfim ({fastest}) and ranking", found[fastest])
+    return ours
+
+
+def search():
+    _search("`search`, 3 conditions, wide, 10k rows", "wide", table("wide", 10_000), 3)
+    ours = _search("`search`, 3 conditions, wide, 100k rows", "wide", table("wide", 100_000), 3)
+    _search(
+        "`search`, 3 conditions, wide, 1M rows",
+        "wide",
+        table("wide", 1_000_000),
+        3,
+        against=("100k rows", ours),
+    )
+    for conditions in (4, 5):
+        _search(
+            f"`search`, {conditions} conditions, wide, 10k rows", "wide", table("wide", 10_000), conditions
+        )
+    for conditions in (3, 5):
+        _search(f"`search`, {conditions} conditions, {mushroom()[0]}", "dense", mushroom()[1], conditions)
+    _search(
+        "`search`, 1,000 sparse options, 100k rows, support 0.1%", "sparse", table("sparse", 100_000), 3, 0.1
+    )
+
+
+def analysis():
+    for job, path in (("18 single-valued conditions, 10k rows", table("singles", 10_000)), mushroom()):
+        found = {}
+        for algorithm in ("HyFD", "Pyro"):
+            found[algorithm] = peer(
+                "dependencies_desbordante",
+                path,
+                algorithm,
+                patience=min((r.seconds for r in found.values()), default=300) + 0.1,
+            )
+        fastest = min(found, key=found.__getitem__)
+        row(
+            f"`reduce`, {job}",
+            ruleql(path, decided("singles", "reduce T")),
+            f"Desbordante ({fastest})",
+            found[fastest],
+        )
+    row(
+        "`reduce`, wide, 100k rows",
+        ruleql(table("wide", 100_000), decided("wide", "reduce T")),
+        "small run",
+        small_run(),
+    )
+    statements = 'profile P from s { key id; optional v from columns "*" empty {""} }\nimplications P'
+    row(
+        "`implications` and both trees, 20,000 × 200",
+        ruleql(table("binary", 20_000), statements),
+        "small run",
+        small_run(),
+    )
+
+
+def huge():
+    statements = profile("narrow") + "evaluate P"
+    tenth = ruleql(table("narrow", 10_000_000), statements, "--memory", "1GB")
+    row(
+        "`evaluate --memory 1GB`, narrow, 100M rows of CSV",
+        ruleql(table("narrow", 100_000_000), statements, "--memory", "1GB"),
+        "10M rows",
+        tenth,
+    )
+
+
+GROUPS = {group.__name__: group for group in (startup, evaluate, files, classes, search, analysis, huge)}
+
+if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    measure(
+        RULEQL,
+        "run",
+        HERE.parent / "specs" / "university.rql",
+        "--out",
+        table("narrow", 200).with_name("warm.duckdb"),
+    )
+    print("| Job | ruleql | Against | Its time | Ratio |\n|---|---|---|---|---|")
+    for name in sys.argv[1:] or [name for name in GROUPS if name != "huge"]:
+        GROUPS[name]()
