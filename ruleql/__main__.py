@@ -10,6 +10,8 @@ def main() -> None:
     # taking the interpreter apart at the end would cost a third of a small one.
     gc.disable()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Threads that come back from DuckDB should not wait long for the interpreter.
+    sys.setswitchinterval(0.0002)
     status: str | int | None = 0
     try:
         from ruleql.cli.commands import app

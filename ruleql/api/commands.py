@@ -4,6 +4,7 @@ import os
 import re
 import time
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
@@ -39,22 +40,21 @@ def run(
     They are stored in `out`, else beside a spec file; those of a text last until they are closed.
     `rows=False` stores no object, and nothing about fewer than five people.
     """
-    began, file = time.time(), _spec_file(spec)
+    began = time.time()
     with own_errors(), ExitStack() as temporary:
+        file = _spec_file(spec)
         if out is not None or _is_path(spec):
             target = Path(os.path.realpath(results_path(spec) if out is None else out))
         else:
             target = temporary.enter_context(workspace()) / "results.duckdb"
-        with _catalogue(target.parent, memory, threads) as catalogue:
-            engine.run(
-                _checked(file, catalogue, sources),
-                catalogue,
-                target,
-                rows,
-                progress or (lambda _: None),
-                began,
-            )
-        return Results(target, temporary.pop_all().close)
+        with (
+            ThreadPoolExecutor(1) as opener,
+            _checked(file, sources, target.parent, memory, threads) as loaded,
+        ):
+            engine.run(*loaded, target, rows, progress or (lambda _: None), began)
+            # The results open while the run's memory is given back.
+            opening = opener.submit(Results, target, temporary.pop_all().close)
+        return opening.result()
 
 
 def open(results: PathLike) -> Results:
@@ -65,8 +65,8 @@ def open(results: PathLike) -> Results:
 
 def check(spec: PathLike, *, sources: Sources | None = None) -> None:
     """Raises SpecError with every mistake in the spec and its columns."""
-    with own_errors(), _catalogue() as catalogue:
-        _checked(_spec_file(spec), catalogue, sources)
+    with own_errors(), _checked(_spec_file(spec), sources):
+        pass
 
 
 def explain(spec: PathLike, *, sources: Sources | None = None) -> str:
@@ -74,11 +74,12 @@ def explain(spec: PathLike, *, sources: Sources | None = None) -> str:
     from ruleql.engine.explain import run_queries
 
     queries: list[str] = []
-    with (
-        own_errors(),
-        _catalogue(log=lambda purpose, sql: queries.append(f"-- {purpose}\n{sql.strip()};\n")) as catalogue,
-    ):
-        run_queries(_checked(_spec_file(spec), catalogue, sources), catalogue)
+
+    def log(purpose: str, sql: str) -> None:
+        queries.append(f"-- {purpose}\n{sql.strip()};\n")
+
+    with own_errors(), _checked(_spec_file(spec), sources, log=log) as (checked, catalogue):
+        run_queries(checked, catalogue)
     return "\n".join(queries)
 
 
@@ -88,16 +89,16 @@ def init(
     """A first spec for a data file, with every guess written out."""
     from ruleql.authoring.draft import draft
 
-    with own_errors(), _catalogue() as catalogue:
-        return draft(Path(data), catalogue.embedded, decision, encoding, sheet)
+    with own_errors(), workspace() as scratch, closing(Embedded(scratch)) as embedded:
+        return draft(Path(data), embedded, decision, encoding, sheet)
 
 
 def refine(spec: PathLike, *, sources: Sources | None = None) -> str:
     """The spec with useless features removed, rare values merged and unused ones dropped."""
     from ruleql.authoring.refine import refined
 
-    with own_errors(), _catalogue() as catalogue:
-        return refined(_checked(_spec_file(spec), catalogue, sources), catalogue)
+    with own_errors(), _checked(_spec_file(spec), sources) as (checked, catalogue):
+        return refined(checked, catalogue)
 
 
 def results_path(spec: PathLike) -> Path:
@@ -116,26 +117,29 @@ def _spec_file(spec: PathLike) -> SpecFile:
     return parser.read_spec(Path(spec)) if _is_path(spec) else parser.spec_file("spec", str(spec), Path())
 
 
-def _checked(file: SpecFile, catalogue: Catalogue, sources: Sources | None) -> Spec:
+@contextmanager
+def _checked(
+    file: SpecFile,
+    sources: Sources | None,
+    folder: Path | None = None,
+    memory: str | None = None,
+    threads: int | None = None,
+    log: Log | None = None,
+) -> Iterator[tuple[Spec, Catalogue]]:
+    """The checked spec with its sources open, and with a workspace in the folder."""
+    if threads is not None and threads < 1:
+        raise SpecError(Diagnostic("a run needs at least one thread"))
     replaced: dict[str, Origin] = {
         name: File(Path(given)) if isinstance(given, str | os.PathLike) else Frame(given)
         for name, given in (sources or {}).items()
     }
-    return checker.check(parser.parse(file), catalogue, replaced)
-
-
-@contextmanager
-def _catalogue(
-    folder: Path | None = None, memory: str | None = None, threads: int | None = None, log: Log | None = None
-) -> Iterator[Catalogue]:
-    if threads is not None and threads < 1:
-        raise SpecError(Diagnostic("a run needs at least one thread"))
-    with (
-        workspace(folder) as scratch,
-        closing(Embedded(scratch, _bytes(memory) if memory else None, threads, log)) as embedded,
-        closing(Catalogue(embedded)) as catalogue,
-    ):
-        yield catalogue
+    with workspace(folder) as scratch:
+        # DuckDB starts while the spec is parsed.
+        with ThreadPoolExecutor(1) as starter:
+            starting = starter.submit(Embedded, scratch, _bytes(memory) if memory else None, threads, log)
+            document = parser.parse(file)
+        with closing(starting.result()) as embedded, closing(Catalogue(embedded)) as catalogue:
+            yield checker.check(document, catalogue, replaced), catalogue
 
 
 def _bytes(size: str) -> int:

@@ -57,9 +57,9 @@ def tick_items(feature: Feature, cells: Sequence[str]) -> tuple[list[str], Sets]
     marks = np.frombuffer("".join(part for parts in rows for part in parts).encode(), np.uint8).reshape(
         -1, width
     )
-    lines, options = np.divmod(np.flatnonzero(marks == ord(TICK)), width)
-    unknown = owners[(marks == ord(UNKNOWN_MARK)).any(axis=1)]
-    blank = owners[(marks == ord("0")).all(axis=1)]
-    items = np.concatenate([options, np.full(len(unknown), width), np.full(len(blank), width + 1)])
-    sets = Sets.from_pairs(np.concatenate([owners[lines], unknown, blank]), items, len(cells))
+    items = np.column_stack(
+        [marks == ord(TICK), (marks == ord(UNKNOWN_MARK)).any(axis=1), (marks == ord("0")).all(axis=1)]
+    )
+    held = Sets(np.count_nonzero(items, axis=1), np.broadcast_to(np.arange(width + 2), items.shape)[items])
+    sets = Sets.from_pairs(np.repeat(owners, held.sizes), held.items, len(cells))
     return [*feature.options, "*", ""], sets

@@ -3,7 +3,9 @@
 import os
 import sys
 from enum import StrEnum
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -96,6 +98,8 @@ def run(
 ) -> None:
     """Run a spec, print its report, and store the results."""
     with reporting():
+        # The report's modules load in the moments that the run spends inside DuckDB.
+        Thread(target=import_module, args=("ruleql.report.terminal",)).start()
         with show_progress() as progress:
             results = ruleql.run(
                 spec,

@@ -45,6 +45,8 @@ class Population:
         key = objects.key(dialect, profile.key) if profile.key else None
         if key and profile.grouped:
             scope, key = self._grouped(scope, key), None
+        elif reused and any(feature.options for feature in profile.features.values()):
+            scope = self._with_boxes_summed(scope)
         scope.read(profile.features, key)
         self._scope = scope
         self._object = "object" if profile.grouped else key or f"CAST(n AS {dialect.text_type})"
@@ -117,12 +119,26 @@ class Population:
         weighing = Weighing("people" in numbers, "weight" in numbers)
         return Scope(self.profile, positive if nobody else relation, weighing, scope.location)
 
-    def _grouped(self, scope: Scope, key: str) -> Scope:
-        rows, dialect = scope.relation, scope.relation.database.dialect
+    def _cells(self, scope: Scope) -> tuple[dict[str, str], list[str]]:
+        """A column's name for each feature, and the SQL of each one's cell."""
         features = [*self.profile.features.values(), *self.profile.filters.values()]
-        names = {feature.name: f"g{number}" for number, feature in enumerate(features)}
-        cells = (dialect.gathered(f"coalesce({cell}, '')") for cell in scope.answer_cells(features))
-        columns = [f"{cell} AS {name}" for cell, name in zip(cells, names.values(), strict=True)]
+        return {feature.name: f"g{at}" for at, feature in enumerate(features)}, scope.answer_cells(features)
+
+    def _with_boxes_summed(self, scope: Scope) -> Scope:
+        """Summing up hundreds of tick boxes is too slow to do at every pass."""
+        names, cells = self._cells(scope)
+        columns = ["n", *(f"c{column}" for column in set(self.profile.key)), *self._numbers(scope.weighing)]
+        columns += [f"{cell} AS {name}" for cell, name in zip(cells, names.values(), strict=True)]
+        kept = scope.relation.derive(
+            f"SELECT {', '.join(columns)} FROM {scope.relation.sql}",
+            keep=scope.relation.database is self._embedded,
+        )
+        return Scope(self.profile, kept, scope.weighing, scope.location, names)
+
+    def _grouped(self, scope: Scope, key: str) -> Scope:
+        rows, (names, cells) = scope.relation, self._cells(scope)
+        gathered = (rows.database.dialect.gathered(f"coalesce({cell}, '')") for cell in cells)
+        columns = [f"{cell} AS {name}" for cell, name in zip(gathered, names.values(), strict=True)]
         numbers = self._numbers(scope.weighing)
         columns += [f"min({name}) AS {name}, max({name}) AS most_{name}" for name in numbers]
         sql = f"SELECT min(n) AS n, {key} AS object, {', '.join(columns)} FROM {rows.sql} GROUP BY {key}"

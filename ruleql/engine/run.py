@@ -2,6 +2,7 @@
 
 import time
 from datetime import UTC, datetime
+from importlib import import_module
 from pathlib import Path
 from threading import Thread
 
@@ -15,16 +16,23 @@ from ruleql.results.schema import FORMAT_VERSION
 from ruleql.results.writer import Store
 from ruleql.sources.catalogue import Catalogue
 
+_WORTH_WAITING = 10_000_000
+"""Bytes of input, past which a run makes sure of its target before it reads them."""
+
 
 def run(
     spec: Spec, catalogue: Catalogue, target: Path, keeps_rows: bool, progress: Progress, began: float
 ) -> None:
     if any(rules.method == "search" for rules in spec.rule_sets.values()):
         Thread(target=_load_kernel).start()
+    if spec.implications:
+        Thread(target=import_module, args=("scipy.special",)).start()
     loader, privacy = Loader(spec, catalogue, progress), Privacy(keeps_rows)
     weighted = any(profile.weight_by for profile in loader.profiles)
     store = Store(catalogue.embedded, target, weighted=weighted, keeps_rows=keeps_rows)
     try:
+        if sum(opened.size or 0 for opened in catalogue.opened.values()) > _WORTH_WAITING:
+            store.check_target()
         for profile in loader.profiles:
             loader.population(profile)
         for settings in spec.evaluations.values():
@@ -35,6 +43,7 @@ def run(
                 store, privacy, loader.population(profile), settings, judgements, loader.decisions(profile)
             )
         if spec.tables:
+            store.flush()
             from ruleql.engine.statements import run_table_statements
 
             run_table_statements(spec, loader, store, privacy)
@@ -61,7 +70,7 @@ def run(
             opened.verify_unchanged()
         store.publish()
     finally:
-        store.wait()
+        store.close()
 
 
 def _load_kernel() -> None:

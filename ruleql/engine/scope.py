@@ -35,7 +35,7 @@ class Scope:
         location: str,
         gathered: Mapping[str, str] | None = None,
     ) -> None:
-        """`gathered` names each feature's column where the rows have been grouped into objects."""
+        """`gathered` names each feature's column, where its cell has been worked out already."""
         self.profile = profile
         self.relation = relation
         self.weighing = weighing
@@ -81,7 +81,9 @@ class Scope:
         for feature, cell, found in zip(features, cells, tallies, strict=False):
             raw = [text or "" for text in found.cells]
             try:
-                cleaned = clean(feature, raw, found.masses[:, PEOPLE], self._gathered is not None)
+                cleaned = clean(
+                    feature, raw, found.masses[:, PEOPLE], self._gathered is not None and self.profile.grouped
+                )
             except CellProblem as problem:
                 problems.append((cell, raw, problem))
             else:
@@ -118,7 +120,7 @@ class Scope:
         """The SQL of a feature's answer number."""
         if name not in self._codes:
             reading = self.readings[name]
-            codes = dict(sorted(zip(reading.raw, reading.cleaned.codes.tolist(), strict=True))) or {"": 0}
+            codes = dict(zip(reading.raw, reading.cleaned.codes.tolist(), strict=True)) or {"": 0}
             self._codes[name] = self.relation.database.lookup(
                 f"coalesce({reading.cell}, '')", list(codes), list(codes.values())
             )

@@ -1,7 +1,5 @@
 """A decision table in the results: its cleaned rows, its binary form and its tolerance relation."""
 
-import numpy as np
-
 from ruleql import limits
 from ruleql.cells.answers import EMPTY, FIRST, UNKNOWN, Answers
 from ruleql.diagnostics import listing
@@ -73,19 +71,17 @@ def _store_rows(store: Store, table: DecisionTable, view: str) -> None:
         "rows", f"SELECT object, {_weight(table)} AS object_weight, {codes} FROM {table.relation.sql}"
     )
     columns = []
-    texts: dict[bool, list[str | None]] = {False: [], True: []}
+    texts: list[str | None] = []
     for name, column in table.columns.items():
-        start = len(texts[column.is_set]) + 1
-        texts[column.is_set] += _answer_texts(population.answers[name])
-        lookup = f"{'sets' if column.is_set else 'texts'}[{population.column(name)}::INTEGER + {start}]"
-        columns.append(f"{lookup} AS {DUCKDB.identifier(column.name)}")
-    split = f"CASE text WHEN '' THEN [] ELSE string_split(text, '{LIST_SEPARATOR}') END"
-    lists = f"SELECT (SELECT list(text ORDER BY place) FROM texts) AS texts, (SELECT list({split} ORDER BY place) FROM sets) AS sets"
-    arrays = [
-        {"text": np.array(some or [""], object), "place": np.arange(len(some) or 1)}
-        for some in texts.values()
-    ]
-    answers = store.new_table("answers", lists, texts=arrays[0], sets=arrays[1])
+        text = f"texts[{population.column(name)}::INTEGER + {len(texts) + 1}]"
+        cell = (
+            f"CASE {text} WHEN '' THEN [] ELSE string_split({text}, chr({ord(LIST_SEPARATOR)})) END"
+            if column.is_set
+            else text
+        )
+        columns.append(f"{cell} AS {DUCKDB.identifier(column.name)}")
+        texts += _answer_texts(population.answers[name])
+    answers = store.new_table("answers", "SELECT ?::VARCHAR[] AS texts", texts)
     described = [
         (column.name, population.answers[name].feature.question) for name, column in table.columns.items()
     ]
@@ -113,7 +109,7 @@ def _store_binary_form(store: Store, table: DecisionTable, data: str) -> None:
     query = predicates.binary_form(
         data, [(table.columns[answers.name], answers.values) for answers in shown], names
     )
-    described = ((name, f"Whether {label}") for name, label in zip(names, labels, strict=True))
+    described = [(name, f"Whether {label}") for name, label in zip(names, labels, strict=True)]
     store.new_view(f"onehot.{DUCKDB.identifier(table.name)}", query, comment, [_OBJECT, *described])
 
 

@@ -13,7 +13,7 @@ from ruleql.diagnostics import DataError, Diagnostic
 from ruleql.engine.population import Joint, Population
 from ruleql.engine.tally import total_by
 from ruleql.methods.measures import PEOPLE
-from ruleql.methods.sets import Array
+from ruleql.methods.sets import Array, sum_by_key
 from ruleql.methods.tolerance import Attribute
 from ruleql.model import Condition, Table
 from ruleql.sources.database import Embedded, Relation
@@ -182,8 +182,8 @@ class DecisionTable:
 
 def _telling(groups: Array, decisions: Array, people: Array, size: int, together: bool) -> Array:
     """For each decision, its people in the groups that nearly all have it: in all of them, or the largest."""
-    pairs, inverse = np.unique(groups * size + decisions, return_inverse=True)
-    both, everyone = np.bincount(inverse, people), np.bincount(groups, people)[pairs // size]
+    pairs, both = sum_by_key(groups * size + decisions, people)
+    everyone = np.bincount(groups, people)[pairs // size]
     telling = (both >= _GIVEAWAY_CONFIDENCE * everyone) & (everyone >= _GIVEAWAY_PEOPLE)
     covered = np.zeros(size)
     (np.add if together else np.maximum).at(covered, pairs[telling] % size, both[telling])

@@ -10,6 +10,8 @@ from ruleql.sources.database import Relation
 from ruleql.sql import counting
 
 _MOST_REMOTE_COLUMNS = 200
+_WIDE = 100
+_ROWS_A_BRANCH = 50
 
 
 class Weighing(NamedTuple):
@@ -60,7 +62,13 @@ def tally(
         part = columns[start : start + step]
         unique = len(part) - 1 if key and start + step >= len(columns) else None
         sql = counting.frequencies(
-            dialect, relation.sql, part, context, weighing.parts, one_scan=relation.one_scan, key=unique
+            dialect,
+            relation.table or relation.sql,
+            part,
+            context,
+            weighing.parts,
+            _plan(relation, len(part)),
+            unique,
         )
         for row in relation.rows(purpose, sql):
             found[start + row[0]].append(row)
@@ -71,6 +79,16 @@ def tally(
         tallies.append(Tally(fields[1], fields[2 : 2 + len(context)], weighing.masses(sums)))
     position = {cell: at for at, cell in enumerate(distinct)}
     return [tallies[position[cell]] for cell in cells] + tallies[len(distinct) :]
+
+
+def _plan(relation: Relation, columns: int) -> counting.Plan:
+    """A branch for each column is quickest where columns are stored apart, but is dear to plan."""
+    if columns > _WIDE and relation.database.dialect.unpivots:
+        rows = (
+            0 if relation.one_scan else relation.database.rows(f"SELECT count(*) FROM {relation.sql}")[0][0]
+        )
+        return "unpivot" if rows < _ROWS_A_BRANCH * columns else "branches"
+    return "grouping sets" if relation.one_scan else "branches"
 
 
 def total_by(groups: Array, masses: Array, size: int) -> Array:

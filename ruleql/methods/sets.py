@@ -1,6 +1,7 @@
 """Many small sets of integers in two flat arrays, and the whole-array steps that work on them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import chain, count
 from typing import Any, TypeVar
@@ -31,6 +32,8 @@ class Sets:
     @classmethod
     def from_pairs(cls, owners: Array, items: Array, length: int) -> "Sets":
         """`length` sets, from (set, item) pairs in any order and with any repeats."""
+        if ((owners[1:] > owners[:-1]) | ((owners[1:] == owners[:-1]) & (items[1:] > items[:-1]))).all():
+            return cls(np.bincount(owners, minlength=length), items.astype(np.int64, copy=False))
         owners, items = sort_pairs(owners, items)
         new = is_new(owners) | is_new(items)
         return cls(np.bincount(owners[new], minlength=length), items[new])
@@ -167,6 +170,15 @@ def row_groups(columns: Iterable[Array], length: int) -> tuple[Array, Array]:
     return groups(key)
 
 
+def sum_by_key(keys: Array, amounts: Array) -> tuple[Array, Array]:
+    """The distinct non-negative keys, and the sum of each one's positive amounts."""
+    if keys.max(initial=0) < 4 * len(keys):
+        sums = np.bincount(keys, amounts)
+        return np.flatnonzero(sums), sums[sums > 0]
+    kinds, first = groups(keys)
+    return keys[first], np.bincount(kinds, amounts)
+
+
 def scramble(numbers: Array, seed: int = 0) -> Array:
     """SplitMix64: 64 well-mixed bits for each number."""
     top = int(numbers.max(initial=0)) + 1
@@ -188,8 +200,6 @@ def in_parallel(work: Callable[[T], R], tasks: Sequence[T], threads: int) -> lis
     """For work that releases the interpreter's lock, as numpy does on large arrays."""
     if threads < 2 or len(tasks) < 2:
         return [work(task) for task in tasks]
-    from concurrent.futures import ThreadPoolExecutor
-
     pool = ThreadPoolExecutor(threads)
     try:
         return list(pool.map(work, tasks))

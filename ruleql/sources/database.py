@@ -1,8 +1,9 @@
 """Where counting happens: the embedded DuckDB, or a database that already holds the data."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,7 +18,7 @@ Row = tuple[Any, ...]
 Log = Callable[[str, str], None]
 """Takes a query's purpose and its SQL."""
 
-_LARGEST_INLINE_LOOKUP = 100
+_LARGEST_INLINE_LOOKUP = 150
 
 
 def connect(**settings: Any) -> duckdb.DuckDBPyConnection:
@@ -26,6 +27,18 @@ def connect(**settings: Any) -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect(config={**offline, "python_enable_replacements": False, **settings})
     connection.execute("SET enable_progress_bar = false")
     return connection
+
+
+@contextmanager
+def holding(
+    connection: duckdb.DuckDBPyConnection, tables: Mapping[str, Mapping[str, Array]]
+) -> Iterator[None]:
+    """Lets SQL read some arrays as tables. An array of objects is text."""
+    for name, columns in tables.items():
+        connection.register(name, {column: np.ascontiguousarray(cells) for column, cells in columns.items()})
+    yield
+    for name in tables:
+        connection.unregister(name)
 
 
 class Database(ABC):
@@ -71,7 +84,7 @@ class Embedded(Database):
     dialect = DUCKDB
 
     def __init__(
-        self, scratch: Path, memory: int | None, threads: int | None, log: Log | None = None
+        self, scratch: Path, memory: int | None = None, threads: int | None = None, log: Log | None = None
     ) -> None:
         super().__init__(log)
         self.scratch = scratch
@@ -82,7 +95,7 @@ class Embedded(Database):
             # The rest is left to the interpreter, its libraries and what DuckDB does not count.
             self.settings["memory_limit"] = f"{int(memory * 0.6)}B"
         self.connection = connect(pandas_analyze_sample=0, **self.settings)
-        self.threads: int = threads or self.rows("SELECT current_setting('threads')")[0][0]
+        self.threads: int = threads or _cores()
 
     def rows(self, sql: str) -> list[Row]:
         return self.connection.execute(sql).fetchall()
@@ -93,23 +106,16 @@ class Embedded(Database):
     def close(self) -> None:
         self.connection.close()
 
-    @contextmanager
-    def holding(self, **tables: Mapping[str, Array]) -> Iterator[None]:
-        """Lets SQL read some arrays as tables. An array of objects is text."""
-        for name, columns in tables.items():
-            self.connection.register(name, {column: np.ascontiguousarray(a) for column, a in columns.items()})
-        yield
-        for name in tables:
-            self.connection.unregister(name)
+    def holding(self, **tables: Mapping[str, Array]) -> AbstractContextManager[None]:
+        return holding(self.connection, tables)
 
     def lookup(self, text: str, keys: Sequence[str], numbers: Sequence[float]) -> str:
         if len(keys) <= _LARGEST_INLINE_LOOKUP and "\0" not in "".join(keys):
             return super().lookup(text, keys, numbers)
         name = self.fresh_name("spellings")
-        with self.holding(lookup={"spelt": np.array(keys, object), "number": np.array(numbers)}):
-            self.connection.execute(f"CREATE TYPE {name} AS ENUM (SELECT spelt FROM lookup)")
-            in_order = f"list(number ORDER BY spelt::{name})"
-            self.connection.execute(f"SET VARIABLE {name} = (SELECT {in_order} FROM lookup)")
+        with self.holding(lookup={"spelt": np.array(keys, object), "place": np.arange(len(keys))}):
+            self.connection.execute(f"CREATE TYPE {name} AS ENUM (SELECT spelt FROM lookup ORDER BY place)")
+        self.connection.execute(f"SET VARIABLE {name} = ?", [numbers])
         return f"getvariable('{name}')[enum_code(TRY_CAST({text} AS {name}))::INTEGER + 1]"
 
     def view(self, sql: str) -> str:
@@ -123,9 +129,13 @@ class Embedded(Database):
         self.connection.execute(self.note("one step from rows to objects", f"CREATE {kind} {name} AS {sql}"))
         return name
 
-    def numbered(self, table: str) -> str:
-        """A kept table, with its rows' numbers as `n`."""
-        return f"(SELECT rowid + 1 AS n, * FROM {table})"
+    def numbered(self, table: str, place: Callable[[int], str]) -> "Relation":
+        """A kept table as a relation. Numbering rows as they are read would take a single thread."""
+        return Relation(self, f"(SELECT rowid + 1 AS n, * FROM {table})", place, table=table)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Relation(NamedTuple):
@@ -139,6 +149,8 @@ class Relation(NamedTuple):
     """True where a scan is so dear that one must serve all columns."""
     repair: Callable[[], None] | None = None
     """Puts a slower, more forgiving reader behind the same SQL."""
+    table: str | None = None
+    """The same rows without `n`, if that is quicker to plan."""
 
     def rows(self, purpose: str, sql: str) -> list[Row]:
         try:
@@ -151,11 +163,11 @@ class Relation(NamedTuple):
 
     def where(self, test: str) -> "Relation":
         return self._replace(
-            sql=f"(SELECT * FROM {self.sql} WHERE {test}) AS {self.database.fresh_name('kept')}"
+            sql=f"(SELECT * FROM {self.sql} WHERE {test}) AS {self.database.fresh_name('kept')}", table=None
         )
 
     def derive(self, sql: str, *, keep: bool = False) -> "Relation":
-        return self._replace(sql=self.database.keep(sql) if keep else self.database.view(sql))
+        return self._replace(sql=self.database.keep(sql) if keep else self.database.view(sql), table=None)
 
     def first_place(self, test: str) -> str:
         return self.place(

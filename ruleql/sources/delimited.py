@@ -26,6 +26,8 @@ from ruleql.sql.dialects import DUCKDB
 
 _DELIMITERS = ("\t", ",", ";", "|")
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.I)
+# Each buffer is one thread's task, and must hold DuckDB's longest line.
+_LEAST_BUFFER, _BUFFER = 2_100_000, 16_000_000
 _SMALL_FILE = 100_000
 _SAMPLE_CHARACTERS = 4_000_000
 _LONGEST_LINE = 64 * limits.CELL_CHARACTERS
@@ -156,18 +158,16 @@ class Delimited(Grid):
                 view = database.view(f"SELECT row_number() OVER () AS n, {names} FROM {self._direct()}")
 
                 def repair() -> None:
-                    database.rows(f"CREATE OR REPLACE VIEW {view} AS FROM {self._tidied()}")
+                    database.rows(
+                        f"CREATE OR REPLACE VIEW {view} AS SELECT rowid + 1 AS n, * FROM {self._tidied()}"
+                    )
 
                 return Relation(database, view, self.place, one_scan=True, repair=repair)
             try:
-                return Relation(
-                    database,
-                    database.numbered(database.keep(f"SELECT {names} FROM {self._direct()}")),
-                    self.place,
-                )
+                return database.numbered(database.keep(f"SELECT {names} FROM {self._direct()}"), self.place)
             except (duckdb.InvalidInputException, duckdb.ConversionException):
                 pass
-        return Relation(database, self._tidied(), self.place)
+        return database.numbered(self._tidied(), self.place)
 
     def place(self, row: int) -> str:
         self._tidied()
@@ -197,9 +197,14 @@ class Delimited(Grid):
             self._text,
             [f"c{at}" for at in range(width)],
             self._reading.delimiter,
-            f"skip = {self._body_line}",
+            f"skip = {self._body_line}, buffer_size = {min(max(self._text.stat().st_size // 4, _LEAST_BUFFER), _BUFFER)}",
         )
-        return f"{text} WHERE CASE WHEN {surprise} THEN error('not a clean file') ELSE true END"
+        headings = DUCKDB.literals(
+            ["", *(row[0] for row in self.sample[self.layout.start : self.layout.body] if row)]
+        )
+        # The first cell alone clears nearly every row.
+        usual = f"c0 >= '!' AND c0 < '~' AND c0 NOT IN ({headings}) AND NOT {self.has_stray_cell(width)}"
+        return f"{text} WHERE CASE WHEN {usual} THEN true WHEN {surprise} THEN error('not a clean file') ELSE true END"
 
     def _tidied(self) -> str:
         if self._body is None:

@@ -89,7 +89,7 @@ class Grid(OpenedFile):
         if blanks or headings or self.source.footer:
             table = self.database.keep(f"FROM {table} WHERE NOT {blank} AND NOT {heading} AND line <= {last}")
         self._table = table
-        return self.database.numbered(table)
+        return table
 
     def too_many_cells(self, line: int) -> Exception:
         return data_error(

@@ -32,7 +32,7 @@ class Typed(Opened):
     def relation(self, columns: Sequence[int], once: bool) -> Relation:
         with self.reading():
             table = self.database.keep(f"SELECT {self.cells(columns)} FROM {self._table}")
-        return Relation(self.database, self.database.numbered(table), self.place)
+        return self.database.numbered(table, self.place)
 
     @contextmanager
     def reading(self) -> Iterator[None]:

@@ -93,7 +93,7 @@ class Workbook(Grid):
             )
             self.database.rows(f"DROP TABLE {self._cells}")
             self._body = self.tidy_body(body, self._width)
-        return Relation(self.database, self._body, self.place)
+        return self.database.numbered(self._body, self.place)
 
     def line_place(self, line: int) -> str:
         return f"{self.location}:{line} (sheet {self.sheet})"

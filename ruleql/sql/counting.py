@@ -6,10 +6,11 @@ Once a profile's `count by` and `weight by` are read, they also have `people` an
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from typing import Literal
 
 from ruleql.sql.dialects import Dialect
 
-_WIDE = 100
+Plan = Literal["branches", "grouping sets", "unpivot"]
 _MOST_RUNS = 8
 
 
@@ -31,35 +32,41 @@ def frequencies(
     cells: Sequence[str],
     context: Sequence[str],
     parts: Sequence[str],
-    *,
-    one_scan: bool,
+    plan: Plan,
     key: int | None = None,
 ) -> str:
     """Rows of (which of the cells, its value, the context's values, the mass). The cell numbered
     `key` should be unique, and only gives the values that repeat or are null."""
-    names = [f"x{number}" for number in range(len(cells))]
-    beside = "".join(f", y{number}" for number in range(len(context)))
-    columns = [f"{cell} AS {name}" for cell, name in zip(cells, names, strict=True)]
-    columns += [f"{cell} AS y{number}" for number, cell in enumerate(context)]
-    columns += [f"{part} AS m{number}" for number, part in enumerate(parts) if part != "1"]
-    mass = sums([part if part == "1" else f"m{number}" for number, part in enumerate(parts)])
-    head = f"WITH objects AS {dialect.unmaterialised}(SELECT {', '.join(columns)} FROM {relation})\n"
+    head = ""
+    if plan != "branches" or not relation.isidentifier():
+        named = {f"x{at}": cell for at, cell in enumerate(cells)} | {
+            f"y{at}": cell for at, cell in enumerate(context)
+        }
+        named |= {f"m{at}": part for at, part in enumerate(parts) if part != "1"}
+        columns = ", ".join(f"{cell} AS {name}" for name, cell in named.items())
+        head, relation = (
+            f"WITH objects AS {dialect.unmaterialised}(SELECT {columns} FROM {relation})\n",
+            "objects",
+        )
+        cells, context = [f"x{at}" for at in range(len(cells))], [f"y{at}" for at in range(len(context))]
+        parts = [part if part == "1" else f"m{at}" for at, part in enumerate(parts)]
+    beside = "".join(f", {cell}" for cell in context)
 
-    def having(which: str, cell: str) -> str:
-        return "" if key is None else f" HAVING {which} <> {key} OR count(*) > 1 OR {cell} IS NULL"
+    def select(which: str, cell: str, source: str, groups: str) -> str:
+        only = "" if key is None else f" HAVING {which} <> {key} OR count(*) > 1 OR {cell} IS NULL"
+        return f"SELECT {which}, {cell}{beside}, {sums(parts)} FROM {source} GROUP BY {groups}{only}"
 
-    if len(cells) > _WIDE and dialect.unpivots:
-        source = f"objects UNPIVOT INCLUDE NULLS (cell FOR name IN ({', '.join(names)}))"
-        which = "name[2:]::INTEGER"
-        return f"{head}SELECT {which}, cell{beside}, {mass} FROM {source} GROUP BY name, cell{beside}{having(which, 'cell')}"
-    if one_scan:
-        which = f"CASE {' '.join(f'WHEN grouping({name}) = 0 THEN {name[1:]}' for name in names)} END"
-        cell, sets = f"coalesce({', '.join(names)})", ", ".join(f"({name}{beside})" for name in names)
-        return f"{head}SELECT {which}, {cell}{beside}, {mass} FROM objects GROUP BY GROUPING SETS ({sets}){having(which, cell)}"
+    if plan == "unpivot":
+        source = f"objects UNPIVOT INCLUDE NULLS (cell FOR name IN ({', '.join(cells)}))"
+        return head + select("name[2:]::INTEGER", "cell", source, f"name, cell{beside}")
+    if plan == "grouping sets":
+        which = " ".join(f"WHEN grouping({cell}) = 0 THEN {at}" for at, cell in enumerate(cells))
+        sets = ", ".join(f"({cell}{beside})" for cell in cells)
+        return head + select(
+            f"CASE {which} END", f"coalesce({', '.join(cells)})", relation, f"GROUPING SETS ({sets})"
+        )
     return head + "\nUNION ALL ".join(
-        f"SELECT {number}, {name}{beside}, {mass} FROM objects GROUP BY {name}{beside}"
-        + (having(str(number), name) if number == key else "")
-        for number, name in enumerate(names)
+        select(str(at), cell, relation, cell + beside) for at, cell in enumerate(cells)
     )
 
 
