@@ -95,7 +95,7 @@ def limit_error(message: str, hint: str, place: str | None = None) -> LimitError
 
 
 @contextmanager
-def placed_at(span: Span) -> Iterator[None]:
+def placed_at(span: Span | None) -> Iterator[None]:
     """Lays at a statement's door the errors of code that knows nothing of specs."""
     try:
         yield

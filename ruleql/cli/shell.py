@@ -3,6 +3,7 @@
 import gc
 import sys
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from ruleql.api import Results
@@ -26,7 +27,7 @@ def answer(results: Results, query: str, form: str) -> None:
             write_json(relation, sys.stdout)
             print()
         else:
-            _print_table(relation.columns, relation.fetchmany(_MOST_ROWS + 1))
+            _print_table(relation.columns, list(islice(relation.iter_rows(), _MOST_ROWS + 1)))
 
 
 def _print_table(columns: list[str], rows: list[tuple[object, ...]]) -> None:

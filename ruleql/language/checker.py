@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Protocol
 
-from ruleql.diagnostics import DataError, Diagnostic, RuleqlError, Span, SpecError, suggestion
+from ruleql.diagnostics import DataError, Diagnostic, Span, SpecError, placed_at, suggestion
 from ruleql.language.columns import Binder
 from ruleql.language.features import FROM, THETA, check_domain, check_rare, check_theta
 from ruleql.language.problems import Problems
@@ -46,9 +46,11 @@ def check(document: Document, catalogue: Catalogue, replaced: Mapping[str, Origi
     mistakes = [*document.mistakes, *found]
     order = {file.name: number for number, file in enumerate(document.files)}
     mistakes.sort(key=lambda d: (order[d.span.file.name], d.span.start) if d.span else (-1, 0))
-    if mistakes or checker.unreadable:
-        error = SpecError if mistakes else DataError
-        raise error(*dict.fromkeys([*mistakes, *checker.unreadable]))
+    unreadable = [diagnostic for error in checker.unreadable for diagnostic in error.diagnostics]
+    if mistakes or unreadable:
+        raise (SpecError if mistakes else type(checker.unreadable[0]))(
+            *dict.fromkeys([*mistakes, *unreadable])
+        )
     return spec
 
 
@@ -57,7 +59,7 @@ class _Checker:
         self.document = document
         self.catalogue = catalogue
         self.problems = Problems()
-        self.unreadable: list[Diagnostic] = []
+        self.unreadable: list[DataError] = []
         self.sources = {
             name: check_source(node, self.problems) for name, node in self._named("source").items()
         }
@@ -137,10 +139,12 @@ class _Checker:
             header = None
             try:
                 if self.can_open and source.name in self.sources:
-                    header = self.catalogue.header(source.name)
-            except RuleqlError as error:
-                found = self.problems.found if isinstance(error, SpecError) else self.unreadable
-                found.extend(d if d.place else d._replace(span=source.span) for d in error.diagnostics)
+                    with placed_at(source.span):
+                        header = self.catalogue.header(source.name)
+            except SpecError as error:
+                self.problems.found += error.diagnostics
+            except DataError as error:
+                self.unreadable.append(error)
             self.binders[source.name] = Binder(source, header, self.problems)
         return self.binders[source.name]
 

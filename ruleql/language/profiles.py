@@ -11,7 +11,7 @@ from ruleql.language.premises import SET_OPERATORS, check_premise, operator_of
 from ruleql.language.problems import Problems
 from ruleql.language.syntax import Node, Word
 from ruleql.model import COMPARISONS, Feature, Profile, Table
-from ruleql.text import fold, unique_names
+from ruleql.text import NUMBER, fold, unique_names
 
 _FEATURES = ("mandatory", "optional")
 
@@ -107,11 +107,20 @@ def _with_premises(profile: Profile, statement: Node, binder: Binder, problems: 
 def _feature_or_filter(features: Features, binder: Binder, condition: Node) -> Feature | None:
     """A `where` or `when` may also test a column that is no feature."""
     word, operator = condition.words[0], operator_of(condition)
+    filters = features.profile.filters
     if feature := features.get(word):
-        return feature
+        is_number = operator in COMPARISONS and NUMBER.fullmatch(condition.texts[-1])
+        if (
+            feature.bounds is None
+            or not is_number
+            or any(fold(condition.texts[-1]) == value.name for value in feature.domain or ())
+        ):
+            return feature
+        # A number is compared with the cell itself, and not with its bin.
+        name = unique_names([f"{feature.name}_number"], features.profile.features)[0]
+        return filters.setdefault(name, feature._replace(name=name, domain=None, bounds=None, when=()))
     if not binder.columns.find(word.text):
         return features.find(word) if binder.known else None
-    filters = features.profile.filters
     feature = filters.get(word.name) or column_feature(word.name, binder.one(word), word, binder)
     if operator in SET_OPERATORS:
         feature = feature._replace(is_set=True, separator=";")

@@ -26,10 +26,6 @@ _CELL_CHARACTERS = 32_767
 _FORMULA_START = r"^([\s\p{Z}]*[=+\-@＝＋－＠]|[\t\r])"
 
 
-def _rows(relation: duckdb.DuckDBPyRelation) -> Iterator[tuple[Any, ...]]:
-    return chain.from_iterable(iter(lambda: relation.fetchmany(10_000), []))
-
-
 def _flat(relation: duckdb.DuckDBPyRelation) -> list[str]:
     """SQL for each column as a number, a truth value or text; a list is written as a set."""
 
@@ -59,7 +55,7 @@ def write_csv(relation: duckdb.DuckDBPyRelation, out: TextIO) -> None:
     writer.writerow(relation.limit(0).aggregate(f"count(*), {names}").fetchall()[0][1:])
     columns = (_defused(column) if column.endswith("VARCHAR") else column for column in _flat(relation))
     writer.writerows(
-        _rows(relation.project(", ".join(f"{column} AS c{at}" for at, column in enumerate(columns))))
+        relation.project(", ".join(f"{column} AS c{at}" for at, column in enumerate(columns))).iter_rows()
     )
 
 
@@ -73,7 +69,7 @@ def write_json(relation: duckdb.DuckDBPyRelation, out: TextIO) -> None:
     out.write("[")
     out.writelines(
         f"{',' * bool(at)}\n{row}"
-        for at, (row,) in enumerate(_rows(relation.project(f"json_object({pairs})")))
+        for at, (row,) in enumerate(relation.project(f"json_object({pairs})").iter_rows())
     )
     out.write("]")
 
@@ -130,7 +126,7 @@ def save_workbook(results: StoredResults, path: Path) -> None:
             if len(relation.columns) > _SHEET_COLUMNS:
                 raise data_error(f"{name} has more columns than a sheet can hold", "export with --csv DIR")
             flat = ", ".join(f"{column} AS c{at}" for at, column in enumerate(_flat(relation)))
-            _write_sheets(book, name, relation.columns, _rows(relation.project(flat)), overflow)
+            _write_sheets(book, name, relation.columns, relation.project(flat).iter_rows(), overflow)
         _write_sheets(book, "long_cells", ["sheet", "row", "column", "continues"], iter(overflow), [])
         try:
             book.close()

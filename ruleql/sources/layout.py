@@ -47,8 +47,11 @@ def find_layout(rows: Sequence[Cells], source: Source, mentioned: Sequence[str])
 
 def is_header_like(rows: Sequence[Cells], start: int) -> bool:
     """Whether few of a row's cells come again further down their columns, as answers would."""
-    row = rows[start][:50]
-    later = {pair for other in rows[start + 1 :] if other != rows[start] for pair in enumerate(other[:50])}
+    row, below = rows[start][:50], rows[start + 1 :]
+    # Files that were pasted together repeat their header, but not often.
+    if 10 * sum(other == rows[start] for other in below) <= len(below) + 10:
+        below = [other for other in below if other != rows[start]]
+    later = {pair for other in below for pair in enumerate(other[:50])}
     return 4 * sum(pair in later for pair in enumerate(row) if pair[1].strip()) <= filled(row) - 1
 
 

@@ -1,0 +1,67 @@
+import subprocess
+import sys
+from itertools import count
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import ruleql
+
+ROOT = Path(__file__).parent.parent
+SPECS = ROOT / "specs"
+RULEQL = [sys.executable, "-m", "ruleql"]
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def rows(results, query):
+    return results.sql(query).fetchall()
+
+
+def counts(results):
+    """Each feature's values with their counts."""
+    found = {}
+    for feature, value, number in rows(
+        results, "select feature, value, count from feature_values where segment is null"
+    ):
+        found.setdefault(feature, {})[value] = number
+    return found
+
+
+def notes(results):
+    return {kind: amount for kind, amount in rows(results, "select kind, amount from notes")}
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def run(write):
+    """Runs a spec's text from a file in the test's folder."""
+    numbers = count()
+    return lambda text, **options: ruleql.run(write(f"spec{next(numbers)}.rql", text), **options)
+
+
+@pytest.fixture
+def cli(tmp_path):
+    def cli(*arguments, status=0, **options):
+        done = subprocess.run(
+            [*RULEQL, *map(str, arguments)], cwd=tmp_path, capture_output=True, encoding="utf-8", **options
+        )
+        assert "Traceback" not in done.stderr
+        assert done.returncode == status, done.stderr
+        return done
+
+    return cli

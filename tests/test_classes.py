@@ -1,0 +1,121 @@
+from math import isclose
+from random import Random
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+import twins
+from conftest import SPECS, rows
+from examples import example, examples
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import ruleql
+from ruleql.methods.classes import maximal_classes
+from ruleql.methods.cover import greedy_cover
+
+MEMBERS = "select list(object::int) from class_members where rule_set = '{}' group by class_id"
+
+
+def members(results, name):
+    return {frozenset(objects) for (objects,) in rows(results, MEMBERS.format(name))}
+
+
+@settings(max_examples=250)
+@given(examples(rows=30), st.sampled_from([0, 0, 3]), st.sampled_from([3, 2048]))
+@pytest.mark.parametrize(
+    ("find", "twin"), [(maximal_classes, twins.maximal_classes), (greedy_cover, twins.greedy_cover)]
+)
+def test_classes_equal_their_twin(find, twin, example, least, window):
+    with (
+        patch("ruleql.methods.tolerance.WINDOW", window),
+        patch("ruleql.methods.classes._ROWS_AT_ONCE", window),
+    ):
+        found = find(example.attributes(), np.ones(len(example.table)), least)
+    assert sorted(found.members.lists()) == sorted(sorted(c) for c in twin(example.table) if len(c) >= least)
+    for number, inside in enumerate(found.members.lists()):
+        sizes = [len(values or ()) for values in twins.description(example.table, inside)]
+        assert [len(shared.cells[shared.codes[number]]) for shared in found.descriptions] == sizes
+
+
+@pytest.mark.parametrize("seed", [3, 5, 8])
+def test_domains_wider_than_a_word(seed):
+    wide = example(seed, rows=150, columns=2, values=200)
+    results = ruleql.run(wide.spec("rules a from T\nrules b from T { method cover }"))
+    assert members(results, "a") == twins.maximal_classes(wide.table)
+    assert members(results, "b") == twins.greedy_cover(wide.table)
+
+
+@settings(max_examples=20)
+@given(examples())
+def test_predicates_recount_and_row_order_changes_nothing(example):
+    statements = "evaluate P\nrules r from T\nrules brief from T { method shortest }\nrules s from T { method search; min support 1 }"
+    spec = example.spec(statements, counted=True)
+    results = ruleql.run(spec)
+    assert members(results, "r") == twins.maximal_classes(example.table)
+    for predicate, n_a in rows(results, "select distinct predicate, n_a from rules"):
+        assert rows(results, f"select sum(object_weight) from data.T where {predicate}") == [(n_a,)]
+    pairs = {
+        (x, y)
+        for x in range(len(example.table))
+        for y in range(len(example.table))
+        if twins.is_class(example.table, [x, y])
+    }
+    assert set(rows(results, "select object::int, other::int from tolerance.T")) == pairs
+
+    lines, size = spec.splitlines(), len(example.table)
+    lines[2 : 2 + size] = Random(0).sample(lines[2 : 2 + size], size)
+    shuffled = ruleql.run("\n".join(lines))
+    for table in ("rules", "features", "feature_values", "classes"):
+        query = f"select columns(lambda name: name <> 'class_id') from {table} order by all"
+        assert rows(shuffled, query) == rows(results, query)
+
+
+@settings(max_examples=30)
+@given(examples(rows=20))
+def test_shortest_equals_its_twin(example):
+    results = ruleql.run(example.spec("rules r from T { method shortest }"))
+    expected = [
+        (len(premise), decision, len(admitted), [example.decisions[x] for x in admitted].count(decision))
+        for premise, admitted in twins.shortest_premises(example.table, example.decisions).items()
+        for decision in {example.decisions[x] for x in admitted}
+    ]
+    found = rows(results, "select len(string_split(premise, ' and ')), decision, n_a, n_ab from rules")
+    assert sorted(found) == sorted(expected)
+
+
+def test_the_papers_example(tmp_path):
+    results = ruleql.run(SPECS / "paper.rql", out=tmp_path / "out")
+    classes = rows(
+        results, "select list_sort(list(object[2:]::int)) from class_members group by class_id order by all"
+    )
+    assert classes == [([1, 7, 9],), ([2, 3, 8],), ([3, 4],), ([5, 6],), ([9, 10],)]
+    found = rows(results, "select intensity, selected from rules order by rank")
+    expected = [0.926350, 0.926350, 0.863339, 0.632342, 0.632342, 0.572434, 0.572434]
+    assert all(isclose(a, b, abs_tol=1e-6) for (a, _), b in zip(found, expected, strict=True))
+    assert [selected for _, selected in found] == ["best"] * 3 + [None] * 2 + ["worst"] * 2
+    assert rows(results, "select premise from rules where rank = 3") == [
+        ("c1 has 2 and c2 has 1 and c3 has any {0, 1} and c4 has 0 and c5 has 1",)
+    ]
+    assert rows(
+        results, """select "c1=0", "c1=1", "c1=2", "d=1" from onehot.Paper where object = 'x2'"""
+    ) == [(1, 1, 0, 1)]
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ("best >= 0.9; worst <= 0.6", ["best", "best", None, None, None, "worst", "worst"]),
+        ("rank by index; best <= -1", ["best"] * 3 + [None] * 4),
+        ("best 6; worst 3", ["best"] * 6 + ["worst"]),
+        ("min support 3", [None] * 2),
+        ("min support 20%", [None] * 3),
+        ("min confidence 51%", [None] * 3),
+        ("conclude {2}; rank by confidence; best > 0.5", ["best", None, None]),
+    ],
+)
+def test_settings_choose_rules(run, settings, expected):
+    results = run(f'use "{SPECS / "paper.rql"}"\nrules r from Paper {{ {settings} }}')
+    assert [
+        mark for (mark,) in rows(results, "select selected from rules where rule_set = 'r' order by rank")
+    ] == expected

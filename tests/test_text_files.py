@@ -1,0 +1,149 @@
+"""CSV files as people save them, both small and large enough for the fast reader."""
+
+import gzip
+import unicodedata
+
+import pytest
+from conftest import counts, notes, rows
+
+import ruleql
+
+HEADER = "id,skills (a; b),Thành phố\n"
+BODY = "#1,a;b,Huế\n2,a,'Đà Nẵng'\n3,b;c,Huế\n4,,\"Hà\nNội\"\n"
+NAMED = 'profile P from s { optional skills from "skills (a; b)" set; optional city from "Thành phố" }\nevaluate P'
+EXPECTED = {"skills": {"a": 2, "b": 2, "c": 1}, "city": {"'Đà Nẵng'": 1, "Huế": 2, "Hà Nội": 1}}
+
+
+def semicolons(text):
+    return (
+        text.replace("skills (a; b)", '"skills (a; b)"')
+        .replace("a;b", '"a;b"')
+        .replace("b;c", '"b;c"')
+        .replace(",", ";")
+    )
+
+
+SAVED = {
+    "clean": lambda text: text,
+    "semicolons": semicolons,
+    "tabs": lambda text: text.replace(",", "\t"),
+    "sep line": lambda text: "sep=;\n" + semicolons(text),
+    "byte-order mark": lambda text: "\ufeff" + text,
+    "excel's utf-16": lambda text: text.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "mixed ends": lambda text: text[:-40] + text[-40:].replace("\n", "\r\n"),
+    "no last line end": lambda text: text[:-1],
+    "titles": lambda text: "Survey 2026,,\nExported,today,\n,,\n" + text,
+    "quoted title": lambda text: '"Survey,\n2026"\n' + text,
+    "empty rows": lambda text: "\n" + text + ",,\n \n\n",
+    "trailing separators": lambda text: text.replace("\n", ",,\n").replace("Hà,,", "Hà"),
+    "spaces": lambda text: text.replace(",", "  ,   ").replace('"\n', '" \n'),
+    "header case": lambda text: text.replace(HEADER, HEADER.upper()),
+    "repeated header": lambda text: text[: -len(BODY)] + HEADER + BODY,
+    "decomposed": lambda text: unicodedata.normalize("NFD", text),
+    "margin": lambda text: "," + text.replace("\n", "\n,").replace("Hà\n,", "Hà\n")[:-1],
+}
+
+
+@pytest.mark.parametrize("copies", [1, 3000])
+@pytest.mark.parametrize("saved", SAVED)
+def test_a_saved_file_reads_as_the_clean_one(run, write, saved, copies):
+    write("d.csv", SAVED[saved](HEADER + BODY * copies))
+    expected = {
+        feature: {value: number * copies for value, number in values.items()}
+        for feature, values in EXPECTED.items()
+    }
+    assert counts(run(f'source s = "d.csv"\n{NAMED}')) == expected
+    # A table makes the source be kept, and `optional *` gives no names to find the header by.
+    unnamed = run(
+        'source s = "d.csv"\nprofile P from s { optional * }\nevaluate P\ntable T from P { conditions * }'
+    )
+    assert list(counts(unnamed).values())[2] == expected["city"]
+    assert rows(unnamed, "select rows from sources") == [(4 * copies,)]
+
+
+def test_odd_paths_and_gzip(run, write):
+    write("year=2020/d1.csv", "f\nwrong\n")
+    write("year=2020/d[1] 'ế'*.csv", HEADER + BODY * 3000)
+    write("d.csv.gz", gzip.compress((HEADER + BODY).encode()))
+    assert list(
+        counts(run("""source s = "year=2020/d[1] 'ế'*.csv"\nprofile P from s { optional * }\nevaluate P"""))
+    ) == HEADER.strip().split(",")
+    assert counts(run(f'source s = "d.csv.gz"\n{NAMED}')) == EXPECTED
+
+
+@pytest.mark.parametrize("filler", [0, 20_000])
+@pytest.mark.parametrize(
+    ("ending", "message", "setting"),
+    [
+        (b"3,c,stray\n4,d\n", "no header stands over", None),
+        (b'3,"c\n4,d\n', "never closed", None),
+        (b'3,"c" d\n4,d\n', "after its closing quote", None),
+        (b"3,caf\xe9\n", "encoding", 'encoding "cp1252"'),
+        (b"Total,7\n", "row of totals", "footer 1"),
+        (b"3", "cut short", "footer 1"),
+    ],
+)
+def test_what_is_ambiguous_is_refused_with_its_line(run, write, ending, message, setting, filler):
+    write("d.csv", b"id,f\n1,a\n2,b\n" + b"9,aaaa\n" * filler + ending)
+    spec = 'source s = "d.csv" {{ {} }}\nprofile P from s {{ optional f }}\nevaluate P'
+    with pytest.raises(ruleql.DataError, match=f"(?s)d.csv:{4 + filler}: .*{message}"):
+        run(spec.format(""))
+    if setting:
+        assert counts(run(spec.format(setting)))["f"]["b"] == 1
+
+
+def test_a_fault_in_a_cell_is_placed_by_its_line(run, write):
+    write("d.csv", 'Title\nf,g\n"two\nlines",a\n' + "x,a\n" * 40_000 + "x,Aa\nx,aa\n")
+    with pytest.raises(
+        ruleql.DataError, match=r'(?s)d.csv:40005: g: "Aa" \(2×\) is not in its domain.*did you mean a\?'
+    ):
+        run('source s = "d.csv"\nprofile P from s { optional g in {a} }')
+
+
+def test_the_receipt_accounts_for_every_row(run, write):
+    write("d.csv", "My survey\nid,f,g\n1,a,x\n,,\n2,A\n3,b,x\n4,zz,x\n5,a,y\nSum,5,\n")
+    results = run(
+        'source s = "d.csv" { footer 1 }\nprofile P from s { where id <= 4; optional f in {a, b} otherwise other }'
+    )
+    assert notes(results) == {
+        "title_rows": 1,
+        "empty_rows": 1,
+        "footer_rows": 1,
+        "short_rows": 1,
+        "where": 1,
+        "spellings": 1,
+        "sent_to_other": 1,
+    }
+    assert rows(results, "select rows, objects from sources, profiles") == [(5, 4)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("tools\na;b\nb;c\na;b;c\n", ["tools"]),
+        ('a;"b\t";c\n' + "1;2;3\n" * 500, ["a", "b", "c"]),
+        ("id;score\n1;4,5\n2;7,25\n", ["id", "score"]),
+        (",f\n0,a\n1,b\n", ["column_1", "f"]),
+        ("f,F,,g\n1,2,3,4\n", ["f", "F_2", "column_3", "g"]),
+    ],
+)
+def test_columns_are_found_without_names(run, write, text, expected):
+    write("d.csv", text)
+    assert list(counts(run('source s = "d.csv"\nprofile P from s { optional * }\nevaluate P'))) == expected
+
+
+def test_two_possible_delimiters_are_not_guessed_between(run, write):
+    write("d.csv", "a;b,c\n1;2,3\n")
+    with pytest.raises(ruleql.DataError, match='delimiter ","'):
+        run('source s = "d.csv"\nprofile P from s { optional * }')
+
+
+def test_header_rows_skip_and_names(run, write):
+    write("two.csv", "id,Seen?,,Age\n,A,B,Response\n1,A,,20\n2,A,B,30\n")
+    spec = 'source s = "two.csv" { header 2 }\nprofile P from s { key id; optional seen from columns "Seen? - *"; optional age from "Age*" }\nevaluate P'
+    assert counts(run(spec)) == {"seen": {"A": 2, "B": 1}, "age": {"20": 1, "30": 1}}
+    write("none.data", "junk,1,2,3\nx,?\ny,b\n")
+    spec = 'source s = "none.data" { skip 1; header 0; names f, g; unknown {"?"} }\nprofile P from s { optional * }\nevaluate P'
+    assert counts(run(spec)) == {"f": {"x": 1, "y": 1}, "g": {"b": 1}}
