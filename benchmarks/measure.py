@@ -22,16 +22,14 @@ class Measured(NamedTuple):
         return f"{'over ' * (self.status < 0)}{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
 
 
-def measure(*command, patience=600.0, before=None):
-    """The quickest of up to five runs, as many as fit in five seconds. One past its patience is stopped."""
+def measure(*command, patience=600.0, before=None, budget=5):
+    """The quickest of up to nine runs, as many as fit in the budget of seconds. One past its patience is stopped."""
     runs = []
-    while len(runs) < 5 and sum(run.seconds for run in runs) < 5:
+    while len(runs) < 9 and sum(run.seconds for run in runs) < budget:
         if before:
             before()
         began = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
+        process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         timer = Timer(patience, process.kill)
         timer.start()
         _, status, usage = os.wait4(process.pid, 0)
@@ -52,22 +50,15 @@ def peer(script, *arguments, patience=600.0):
     return found
 
 
-def ruleql(path, statements, *options, expect=0, api=False):
+def ruleql(path, statements, *options, expect=0, api=False, budget=5):
     """From a file to stored results. The statements follow a source `s`."""
     with tempfile.TemporaryDirectory() as folder:
         spec, out = Path(folder, "job.rql"), Path(folder, "out.duckdb")
         spec.write_text(f'source s = "{path.absolute()}"\n{statements}\n')
-        command = [
-            RULEQL,
-            "run",
-            spec,
-            "--out",
-            out,
-            *(str(option).format(folder=folder) for option in options),
-        ]
+        command = [RULEQL, "run", spec, "--out", out, *(str(option).format(folder=folder) for option in options)]
         if api:
             command = [sys.executable, "-c", f"import ruleql; ruleql.run({str(spec)!r}, out={str(out)!r})"]
-        found = measure(*command, before=lambda: out.unlink(missing_ok=True))
+        found = measure(*command, before=lambda: out.unlink(missing_ok=True), budget=budget, patience=150)
         if expect is not None and found.status != expect:
             subprocess.run(command, stdout=subprocess.DEVNULL)
             raise SystemExit(f"ruleql ended with {found.status}: {statements}")

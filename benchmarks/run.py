@@ -35,9 +35,7 @@ def decided(shape, statement, more=""):
 
 def row(job, ours, against, theirs):
     ratio = theirs.seconds / ours.seconds
-    verdict = (
-        f"{'over ' * (theirs.status < 0)}{ratio:.1f}× faster" if ratio >= 1 else f"{1 / ratio:.1f}× the time"
-    )
+    verdict = f"{'over ' * (theirs.status < 0)}{ratio:.1f}× faster" if ratio >= 1 else f"{1 / ratio:.1f}× the time"
     print(f"| {job} | {ours} | {against} | {theirs} | {verdict} |", flush=True)
 
 
@@ -59,19 +57,9 @@ def mushroom():
 
 def startup():
     imports = python("import duckdb, numpy, lark")
-    row(
-        "small run: `evaluate` and `rules`, narrow, 200 rows",
-        small_run(),
-        "importing duckdb, numpy, lark",
-        imports,
-    )
+    row("small run: `evaluate` and `rules`, narrow, 200 rows", small_run(), "importing duckdb, numpy, lark", imports)
     statements = decided("narrow", "evaluate P\nrules r from T")
-    row(
-        "the same through the Python API",
-        ruleql(table("narrow", 200), statements, api=True),
-        "the same",
-        imports,
-    )
+    row("the same through the Python API", ruleql(table("narrow", 200), statements, api=True), "the same", imports)
     row(
         "the same with `--html`",
         ruleql(table("narrow", 200), statements, "--html", "{folder}/r.html"),
@@ -87,12 +75,7 @@ def evaluate():
     row("`evaluate`, wide, 1M rows of CSV", ours, "polars, counts only", peer("counts_polars", path))
     row("the same", ours, "pandas, counts only", peer("counts_pandas", path))
     path = table("wide", 10_000_000, "parquet")
-    row(
-        "`evaluate`, wide, 10M rows of Parquet",
-        ruleql(path, statements),
-        "lazy polars",
-        peer("counts_polars", path),
-    )
+    row("`evaluate`, wide, 10M rows of Parquet", ruleql(path, statements), "lazy polars", peer("counts_polars", path))
 
 
 def files():
@@ -122,12 +105,7 @@ def classes():
     row("`classes`, narrow, 1M rows", million, "100k rows", ours)
     cover = "rules r from T { method cover }"
     row("`cover`, narrow, 100k rows", ruleql(path, decided("narrow", cover)), "`classes`", ours)
-    row(
-        "`cover`, narrow, 1M rows",
-        ruleql(table("narrow", 1_000_000), decided("narrow", cover)),
-        "`classes`",
-        million,
-    )
+    row("`cover`, narrow, 1M rows", ruleql(table("narrow", 1_000_000), decided("narrow", cover)), "`classes`", million)
     path = table("dozen", 100_000)
     refused = ruleql(path, decided("dozen", "rules r from T"), expect=1)
     row(
@@ -155,22 +133,12 @@ def _search(job, shape, path, conditions, support=1.0, against=None):
 def search():
     _search("`search`, 3 conditions, wide, 10k rows", "wide", table("wide", 10_000), 3)
     ours = _search("`search`, 3 conditions, wide, 100k rows", "wide", table("wide", 100_000), 3)
-    _search(
-        "`search`, 3 conditions, wide, 1M rows",
-        "wide",
-        table("wide", 1_000_000),
-        3,
-        against=("100k rows", ours),
-    )
+    _search("`search`, 3 conditions, wide, 1M rows", "wide", table("wide", 1_000_000), 3, against=("100k rows", ours))
     for conditions in (4, 5):
-        _search(
-            f"`search`, {conditions} conditions, wide, 10k rows", "wide", table("wide", 10_000), conditions
-        )
+        _search(f"`search`, {conditions} conditions, wide, 10k rows", "wide", table("wide", 10_000), conditions)
     for conditions in (3, 5):
         _search(f"`search`, {conditions} conditions, {mushroom()[0]}", "dense", mushroom()[1], conditions)
-    _search(
-        "`search`, 1,000 sparse options, 100k rows, support 0.1%", "sparse", table("sparse", 100_000), 3, 0.1
-    )
+    _search("`search`, 1,000 sparse options, 100k rows, support 0.1%", "sparse", table("sparse", 100_000), 3, 0.1)
 
 
 def analysis():
@@ -185,10 +153,7 @@ def analysis():
             )
         fastest = min(found, key=found.__getitem__)
         row(
-            f"`reduce`, {job}",
-            ruleql(path, decided("singles", "reduce T")),
-            f"Desbordante ({fastest})",
-            found[fastest],
+            f"`reduce`, {job}", ruleql(path, decided("singles", "reduce T")), f"Desbordante ({fastest})", found[fastest]
         )
     row(
         "`reduce`, wide, 100k rows",
@@ -221,11 +186,7 @@ GROUPS = {group.__name__: group for group in (startup, evaluate, files, classes,
 if __name__ == "__main__":
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     measure(
-        RULEQL,
-        "run",
-        HERE.parent / "specs" / "university.rql",
-        "--out",
-        table("narrow", 200).with_name("warm.duckdb"),
+        RULEQL, "run", HERE.parent / "specs" / "university.rql", "--out", table("narrow", 200).with_name("warm.duckdb")
     )
     print("| Job | ruleql | Against | Its time | Ratio |\n|---|---|---|---|---|")
     for name in sys.argv[1:] or [name for name in GROUPS if name != "huge"]:

@@ -36,9 +36,7 @@ def survey(rows, singles, multis, options=12, picks=3, unknown=0.0, outcomes=3, 
     # The same questions at every size.
     random = np.random.default_rng(seed)
     group = np.random.default_rng(seed + 1).integers(0, GROUPS, rows)
-    columns = {
-        f"q{n}": _labelled(_single(random.spawn(1)[0], group, 3 + n % 4), "answer") for n in range(singles)
-    }
+    columns = {f"q{n}": _labelled(_single(random.spawn(1)[0], group, 3 + n % 4), "answer") for n in range(singles)}
     columns |= {f"m{n}": _multi(random.spawn(1)[0], group, options, picks) for n in range(multis)}
     for name in columns if unknown else ():
         columns[name] = columns[name].clone().scatter(np.flatnonzero(random.random(rows) < unknown), "*")
@@ -75,9 +73,7 @@ SHAPES = {
     "sparse": lambda rows: survey(rows, 0, 1, options=1000, picks=20),
     "singles": lambda rows: survey(rows, 18, 0),
     "export": lambda rows: survey(rows, 1999, 0),
-    "mixed": lambda rows: survey(
-        rows, 6, 2, options=8, picks=2, unknown=0.02, outcomes=12, extras=True, seed=7
-    ),
+    "mixed": lambda rows: survey(rows, 6, 2, options=8, picks=2, unknown=0.02, outcomes=12, extras=True, seed=7),
     "binary": lambda rows: binary(rows, 200),
     "dense": dense,
 }
@@ -90,9 +86,7 @@ def table(shape, rows, ending="csv"):
     if not path.exists():
         DATA.mkdir(exist_ok=True)
         # Past two million rows, a table is copies of its first million.
-        frame = (
-            SHAPES[shape](rows) if rows <= 2_000_000 else pl.read_parquet(table(shape, 1_000_000, "parquet"))
-        )
+        frame = SHAPES[shape](rows) if rows <= 2_000_000 else pl.read_parquet(table(shape, 1_000_000, "parquet"))
         copies, partial = max(rows // len(frame), 1), path.with_name(f"partial.{ending}")
         if ending == "xlsx":
             frame.write_excel(partial)

@@ -103,6 +103,12 @@ def placed_at(span: Span | None) -> Iterator[None]:
         raise type(error)(*(d if d.place else d._replace(span=span) for d in error.diagnostics)) from None
 
 
+def first_line(error: BaseException) -> str:
+    """A library's reason, without its category and its advice about options that users cannot set."""
+    line = str(error).strip().partition("\n")[0]
+    return line.partition(" Error: ")[2] or line
+
+
 def nearest(word: str, candidates: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The candidate that the word was most likely meant to be."""
     from difflib import get_close_matches

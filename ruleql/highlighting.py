@@ -14,8 +14,8 @@ support then theta threshold ticked to unknown useful weight when where worst"""
 
 class RqlLexer(RegexLexer):
     name = "ruleql"
-    aliases: ClassVar[list[str]] = ["rql", "ruleql"]  # type: ignore[misc]
-    filenames: ClassVar[list[str]] = ["*.rql"]  # type: ignore[misc]
+    aliases: ClassVar[list[str]] = ["rql", "ruleql"]
+    filenames: ClassVar[list[str]] = ["*.rql"]
     tokens: ClassVar[dict[str, list[Any]]] = {
         "root": [
             (r"^[ \t]*\|.*", String.Other),

@@ -33,7 +33,7 @@ def counts(results):
 
 
 def notes(results):
-    return {kind: amount for kind, amount in rows(results, "select kind, amount from notes")}
+    return dict(rows(results, "select kind, amount from notes"))
 
 
 @pytest.fixture

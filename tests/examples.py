@@ -2,6 +2,7 @@
 
 from random import Random
 from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 from hypothesis import strategies as st
@@ -26,12 +27,9 @@ class Example(NamedTuple):
 
         names = [f"f{at}" for at in range(len(self.kinds))]
         lines = [["id", *names, "d", "times"]]
-        lines += [
-            [x, *map(written, row), self.decisions[x], self.times[x]] for x, row in enumerate(self.table)
-        ]
+        lines += [[x, *map(written, row), self.decisions[x], self.times[x]] for x, row in enumerate(self.table)]
         features = "; ".join(
-            f"optional {name} {kind.replace('single', '')}"
-            for name, kind in zip(names, self.kinds, strict=True)
+            f"optional {name} {kind.replace('single', '')}" for name, kind in zip(names, self.kinds, strict=True)
         )
         return (
             "source s = rows {\n" + "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines) + "}\n"
@@ -61,9 +59,7 @@ def example(seed, rows, columns, values=4):
     def cell(kind, gap, size):
         if random.random() < gap:
             return random.choice([None, UNKNOWN, UNKNOWN, frozenset() if kind == "set" else None])
-        return frozenset(
-            str(random.randrange(size)) for _ in range(random.randint(1, 3) if kind == "set" else 1)
-        )
+        return frozenset(str(random.randrange(size)) for _ in range(random.randint(1, 3) if kind == "set" else 1))
 
     table = [[cell(*column) for column in zip(kinds, gaps, sizes, strict=True)] for _ in range(rows)]
     leaning = [all(isinstance(cell, frozenset) and "1" in cell for cell in row[:2]) for row in table]
@@ -74,9 +70,11 @@ def example(seed, rows, columns, values=4):
 
 def examples(rows=14, columns=4, values=4, least_rows=1):
     return st.builds(
-        example,
-        st.integers(0, 10**6),
-        st.integers(least_rows, rows),
-        st.integers(1, columns),
-        st.just(values),
+        example, st.integers(0, 10**6), st.integers(least_rows, rows), st.integers(1, columns), st.just(values)
     )
+
+
+def scaled_down(window):
+    """With a tiny window, small tables take the paths of large ones: many windows, and rows in several blocks."""
+    eager = {"_FEW_PAIRS": 0, "_WORTHWHILE": 1.5} if window < 64 else {}
+    return patch.multiple("ruleql.methods.tolerance", WINDOW=window, **eager)

@@ -25,9 +25,7 @@ def free_port():
 @contextmanager
 def _serving(command, port, log, stop=signal.SIGKILL, **options):
     with log.open("w") as out:
-        process = subprocess.Popen(
-            list(map(str, command)), stdout=out, stderr=out, start_new_session=True, **options
-        )
+        process = subprocess.Popen(list(map(str, command)), stdout=out, stderr=out, start_new_session=True, **options)
     try:
         deadline = time.time() + 120
         while True:
@@ -69,19 +67,7 @@ def postgres():
             "-N",
         ]
         subprocess.run(setup, cwd=folder, check=True, stdout=subprocess.DEVNULL, **user)
-        command = [
-            programs / "postgres",
-            "-D",
-            "data",
-            "-h",
-            HOST,
-            "-p",
-            port,
-            "-k",
-            "",
-            "-c",
-            "log_statement=all",
-        ]
+        command = [programs / "postgres", "-D", "data", "-h", HOST, "-p", port, "-k", "", "-c", "log_statement=all"]
         with _serving(command, port, folder / "log", signal.SIGQUIT, cwd=folder, **user):
             while "ready to accept" not in (folder / "log").read_text():
                 time.sleep(0.1)
@@ -140,18 +126,7 @@ def spark():
 
         node("master", "master.Master", master)
         workers = [
-            node(
-                w,
-                "worker.Worker",
-                free_port(),
-                "--cores",
-                1,
-                "--memory",
-                "2g",
-                "--work-dir",
-                folder / w,
-                address,
-            )
+            node(w, "worker.Worker", free_port(), "--cores", 1, "--memory", "2g", "--work-dir", folder / w, address)
             for w in ("a", "b")
         ]
         settings = {

@@ -26,9 +26,7 @@ def test_init_drafts_a_form_export(tmp_path):
         "Timestamp": [f"1/{n % 28 + 1}/2026 10:{n % 60:02}" for n in range(120)],
         "Student ID": [f"S{n}" for n in range(120)],
         "How satisfied are you?": cycled("Very satisfied", "Dissatisfied", "Neutral", "Satisfied", "N/A"),
-        "What helps?": cycled(
-            "Books, articles, Friends", "Books, articles", "Friends", "Friends, Videos", "Videos"
-        ),
+        "What helps?": cycled("Books, articles, Friends", "Books, articles", "Friends", "Friends, Videos", "Videos"),
         "Do you revise?": cycled("Yes, always", "Yes, sometimes", "No"),
         "Income": cycled("$5,000 to $9,999", "Under $5,000", "$10,000+"),
         "Tools - Pen": cycled("Pen", ""),
@@ -44,20 +42,10 @@ def test_init_drafts_a_form_export(tmp_path):
     assert sorted(found["helps"]) == ["Books, articles", "Friends", "Videos"]
     assert sorted(found["revise"]) == ["No", "Yes, always", "Yes, sometimes"]
     assert found["Income"] == ["Under $5,000", "$5,000 to $9,999", "$10,000+"]
-    assert (found["Tools"], len(found["Age"]), found["Rating"]) == (
-        ["Pen", "Laptop"],
-        3,
-        ["1", "2", "3", "4"],
-    )
+    assert (found["Tools"], len(found["Age"]), found["Rating"]) == (["Pen", "Laptop"], 3, ["1", "2", "3", "4"])
     assert all(
         text in spec
-        for text in (
-            'key "Student ID"',
-            "ignore Timestamp",
-            "ignore Comments",
-            'from "What helps?"',
-            "method search",
-        )
+        for text in ('key "Student ID"', "ignore Timestamp", "ignore Comments", 'from "What helps?"', "method search")
     )
 
 
@@ -75,13 +63,8 @@ def test_init_drafts_a_form_export(tmp_path):
     ],
 )
 def test_init_finds_the_header_rows(tmp_path, top, header):
-    spec, results = drafted(
-        tmp_path, {"id": range(120), "Q1": cycled("a", "b"), "Q2": cycled("x", "y", "z")}, top
-    )
-    assert header in spec and [sorted(values) for values in counts(results).values()] == [
-        ["a", "b"],
-        ["x", "y", "z"],
-    ]
+    spec, results = drafted(tmp_path, {"id": range(120), "Q1": cycled("a", "b"), "Q2": cycled("x", "y", "z")}, top)
+    assert header in spec and [sorted(values) for values in counts(results).values()] == [["a", "b"], ["x", "y", "z"]]
 
 
 def test_init_without_a_header_and_in_a_legacy_encoding(write):
@@ -98,8 +81,7 @@ def test_init_without_a_header_and_in_a_legacy_encoding(write):
 def test_a_draft_runs_and_so_does_its_refinement(name):
     draft = ruleql.init(SPECS / "data" / name)
     assert rows(
-        ruleql.run(ruleql.refine(draft)),
-        "select count(*) > 0, count(*) filter (verdict = 'useless') from features",
+        ruleql.run(ruleql.refine(draft)), "select count(*) > 0, count(*) filter (verdict = 'useless') from features"
     ) == [(True, 0)]
 
 
@@ -137,25 +119,15 @@ evaluate P
     assert refined.startswith(spec[: spec.index("    optional same")])
     assert all(
         text in refined
-        for text in (
-            "# mine too",
-            "# Removed same: 100% answer a",
-            "merged am (1) into other",
-            "dropped noon",
-        )
+        for text in ("# mine too", "# Removed same: 100% answer a", "merged am (1) into other", "dropped noon")
     )
     assert ruleql.refine(refined) == refined
 
 
 def test_refine_keeps_what_other_statements_need():
-    statements = (
-        "table T from P { conditions same, shift; decision d }\nrules r from T { if shift = am then d = p }"
-    )
+    statements = "table T from P { conditions same, shift; decision d }\nrules r from T { if shift = am then d = p }"
     refined = ruleql.refine(
         f"{DATA}profile P from s {{ count by times; optional same; optional also from same; optional shift; optional d }}\n{statements}"
     )
-    assert (
-        "{ count by times; optional same; optional shift; optional d }" in refined
-        and "table T names it" in refined
-    )
+    assert "{ count by times; optional same; optional shift; optional d }" in refined and "table T names it" in refined
     assert rows(ruleql.run(refined), "select n_a from rules") == [(1,)]

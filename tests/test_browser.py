@@ -19,9 +19,7 @@ def page(tmp_path_factory):
     ruleql.run(f'use "{SPECS / "university.rql"}"\n{more}').to_html(report)
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet).new_page(
-            offline=True
-        )
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet).new_page(offline=True)
         page.events = []
         page.on("request", lambda request: page.events.append(request.url))
         page.on("console", lambda message: page.events.append(message.text))

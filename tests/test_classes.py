@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import twins
 from conftest import SPECS, rows
-from examples import example, examples
+from examples import example, examples, scaled_down
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -27,10 +27,7 @@ def members(results, name):
     ("find", "twin"), [(maximal_classes, twins.maximal_classes), (greedy_cover, twins.greedy_cover)]
 )
 def test_classes_equal_their_twin(find, twin, example, least, window):
-    with (
-        patch("ruleql.methods.tolerance.WINDOW", window),
-        patch("ruleql.methods.classes._ROWS_AT_ONCE", window),
-    ):
+    with scaled_down(window), patch("ruleql.methods.classes._ROWS_AT_ONCE", window):
         found = find(example.attributes(), np.ones(len(example.table)), least)
     assert sorted(found.members.lists()) == sorted(sorted(c) for c in twin(example.table) if len(c) >= least)
     for number, inside in enumerate(found.members.lists()):
@@ -86,9 +83,7 @@ def test_shortest_equals_its_twin(example):
 
 def test_the_papers_example(tmp_path):
     results = ruleql.run(SPECS / "paper.rql", out=tmp_path / "out")
-    classes = rows(
-        results, "select list_sort(list(object[2:]::int)) from class_members group by class_id order by all"
-    )
+    classes = rows(results, "select list_sort(list(object[2:]::int)) from class_members group by class_id order by all")
     assert classes == [([1, 7, 9],), ([2, 3, 8],), ([3, 4],), ([5, 6],), ([9, 10],)]
     found = rows(results, "select intensity, selected from rules order by rank")
     expected = [0.926350, 0.926350, 0.863339, 0.632342, 0.632342, 0.572434, 0.572434]
@@ -97,9 +92,9 @@ def test_the_papers_example(tmp_path):
     assert rows(results, "select premise from rules where rank = 3") == [
         ("c1 has 2 and c2 has 1 and c3 has any {0, 1} and c4 has 0 and c5 has 1",)
     ]
-    assert rows(
-        results, """select "c1=0", "c1=1", "c1=2", "d=1" from onehot.Paper where object = 'x2'"""
-    ) == [(1, 1, 0, 1)]
+    assert rows(results, """select "c1=0", "c1=1", "c1=2", "d=1" from onehot.Paper where object = 'x2'""") == [
+        (1, 1, 0, 1)
+    ]
 
 
 @pytest.mark.parametrize(

@@ -20,10 +20,7 @@ PAPER = SPECS / "paper.rql"
 @pytest.mark.parametrize("option", ["--help", "--version"])
 def test_help_and_version_import_nothing_heavy(option):
     done = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "ruleql", option],
-        capture_output=True,
-        text=True,
-        check=True,
+        [sys.executable, "-X", "importtime", "-m", "ruleql", option], capture_output=True, text=True, check=True
     )
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "ruleql" in done.stdout and not imported & {"duckdb", "numpy", "lark"}
@@ -75,10 +72,10 @@ def test_another_file_for_a_source(cli, write):
 
 def test_explain_prints_sql_and_reads_a_source_once(write):
     write("d.csv", "f,g,d\n" + "a,b,x\nb,b,y\n" * 20_000)
-    statements = "profile P from s { optional * }\nprofile Q from s { where f = a; optional g }\nevaluate P { by f }\nevaluate Q"
-    rules = (
-        "table T from P { conditions *; decision d }\nrules a from T\nrules b from T { if f = a then d = x }"
+    statements = (
+        "profile P from s { optional * }\nprofile Q from s { where f = a; optional g }\nevaluate P { by f }\nevaluate Q"
     )
+    rules = "table T from P { conditions *; decision d }\nrules a from T\nrules b from T { if f = a then d = x }"
     sql = ruleql.explain(write("job.rql", f'source s = "d.csv"\n{statements}\n{rules}'))
     assert sql.count("read_csv") == 1 and "-- frequencies of P" in sql and "-- contingency counts of b" in sql
     assert len(duckdb.extract_statements(sql)) == sql.count("\n-- ") + 1
@@ -140,7 +137,5 @@ def test_a_password_reaches_no_message(cli, write, url):
             env=os.environ | {"URL": url},
         )
         assert (
-            done.returncode in (1, 2)
-            and "Traceback" not in done.stderr
-            and "s3cr3t" not in done.stderr + done.stdout
+            done.returncode in (1, 2) and "Traceback" not in done.stderr and "s3cr3t" not in done.stderr + done.stdout
         )

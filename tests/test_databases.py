@@ -87,9 +87,7 @@ def embedded(people):
 
 def assert_same(found, expected, tables=COMPARED):
     for table in tables:
-        query = (
-            f"select columns(lambda name: name not in ('predicate', 'class_id')) from {table} order by all"
-        )
+        query = f"select columns(lambda name: name not in ('predicate', 'class_id')) from {table} order by all"
         wanted = [
             tuple(pytest.approx(cell, rel=1e-7) if isinstance(cell, float) else cell for cell in row)
             for row in rows(expected, query)
@@ -120,8 +118,7 @@ def test_postgres(people, embedded, cli, write, tmp_path):
                     copy.write_row(row)
         source = f'source s = table "crm.People" at "{url}"\n'
         printed = (
-            cli("run", write("job.rql", source + SPEC), "--html", "r.html").stdout
-            + cli("explain", "job.rql").stdout
+            cli("run", write("job.rql", source + SPEC), "--html", "r.html").stdout + cli("explain", "job.rql").stdout
         )
         assert_same(ruleql.open(tmp_path / "job.rql"), embedded)
         assert servers.PASSWORD not in printed + "".join(
@@ -129,9 +126,7 @@ def test_postgres(people, embedded, cli, write, tmp_path):
         )
 
         before = len(log.read_text())
-        lists = ruleql.run(
-            f'source s = table "lists" at "{url}"\nprofile P from s {{ optional * }}\nevaluate P'
-        )
+        lists = ruleql.run(f'source s = table "lists" at "{url}"\nprofile P from s {{ optional * }}\nevaluate P')
         assert rows(lists, "select list(value), list(distinct count) from feature_values") == [
             (["a", "b", "2", "2.50", "false", "true"], [1])
         ]
@@ -168,8 +163,7 @@ def test_spark(cluster, embedded):
     [(query,)] = rows(results, "select cluster_query from decision_tables where table_name = 'T'")
     predicates, sizes = zip(
         *rows(
-            results,
-            "select predicate, n_a from rules where rule_set in ('found', 'written', 'classes') and rank <= 4",
+            results, "select predicate, n_a from rules where rule_set in ('found', 'written', 'classes') and rank <= 4"
         ),
         strict=True,
     )
@@ -185,9 +179,7 @@ def test_spark_when_a_worker_is_killed_in_mid_run(cluster, embedded):
         if step.startswith("Finding found"):
             Timer(0.7, os.killpg, (cluster.workers[0].pid, signal.SIGKILL)).start()
 
-    results = ruleql.run(
-        f'source s = table "people" at "{cluster.url}"\n{SPEC}', progress=kill_during_the_search
-    )
+    results = ruleql.run(f'source s = table "people" at "{cluster.url}"\n{SPEC}', progress=kill_during_the_search)
     assert cluster.workers[0].poll() == -signal.SIGKILL
     assert_same(results, embedded)
 

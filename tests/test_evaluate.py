@@ -55,9 +55,7 @@ def test_a_share_must_be_strictly_above_theta(top, verdict):
 
 def test_theta_fits_the_thesis_table():
     fit = "theta fit {2: 0.9, 3: 0.85, 4: 0.8, 5: 0.75, 6: 0.7, 7: 0.7, 8: 0.65, 9: 0.6, 10: 0.5}"
-    assert isclose(
-        rows(counted("", fit, a=1, b=1), "select theta from features")[0][0], 0.896667, abs_tol=1e-6
-    )
+    assert isclose(rows(counted("", fit, a=1, b=1), "select theta from features")[0][0], 0.896667, abs_tol=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -74,30 +72,21 @@ def test_theta_fits_the_thesis_table():
 )
 def test_rare_values(clauses, times, rare):
     assert (
-        rows(counted(clauses, **times), "select value, merge_into from feature_values where verdict = 'rare'")
-        == rare
+        rows(counted(clauses, **times), "select value, merge_into from feature_values where verdict = 'rare'") == rare
     )
 
 
 def test_a_dominated_feature_that_predicts_is_kept(tmp_path):
     results = ruleql.run(SPECS / "university.rql", out=tmp_path / "out")
-    found = rows(
-        results, "select feature, verdict, predicts from features where feature in ('fees', 'laptop')"
-    )
+    found = rows(results, "select feature, verdict, predicts from features where feature in ('fees', 'laptop')")
     assert found == [("fees", "informative", "result = fail"), ("laptop", "useless", None)]
-    conditions = rows(
-        results, "select feature from table_features where table_name = 'Risk' and role = 'condition'"
-    )
+    conditions = rows(results, "select feature from table_features where table_name = 'Risk' and role = 'condition'")
     assert [name for (name,) in conditions] == ["level", "shift", "job", "skills", "fees"]
 
 
 def test_segments_and_survey_weights():
-    source = (
-        "source s = rows {\n| site | f | w |\n| a | x | 1 |\n| a | y | 3 |\n| b | x | 2 |\n|   | x | 2 |\n}"
-    )
-    results = ruleql.run(
-        f"{source}\nprofile P from s {{ weight by w; optional * }}\nevaluate P {{ by site }}"
-    )
+    source = "source s = rows {\n| site | f | w |\n| a | x | 1 |\n| a | y | 3 |\n| b | x | 2 |\n|   | x | 2 |\n}"
+    results = ruleql.run(f"{source}\nprofile P from s {{ weight by w; optional * }}\nevaluate P {{ by site }}")
     found = rows(results, "select segment, value, count, share from feature_values where feature = 'f'")
     scale = 8 / 18
     expected = [
@@ -109,6 +98,5 @@ def test_segments_and_survey_weights():
         ("b", "y", 0, 0),
     ]
     assert found == [
-        (segment, value, pytest.approx(w * scale), pytest.approx(share))
-        for segment, value, w, share in expected
+        (segment, value, pytest.approx(w * scale), pytest.approx(share)) for segment, value, w, share in expected
     ]

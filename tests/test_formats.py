@@ -49,9 +49,7 @@ def workbook(path, **sheets):
 
 
 def xlsx(path):
-    workbook(
-        path, About=[["Read me"]], Form=[["Survey"], [], list(JOINED), *zip(*JOINED.values(), strict=True)]
-    )
+    workbook(path, About=[["Read me"]], Form=[["Survey"], [], list(JOINED), *zip(*JOINED.values(), strict=True)])
 
 
 def ods(path):
@@ -70,16 +68,13 @@ def ods(path):
         for line in [list(JOINED), *zip(*JOINED.values(), strict=True)]
     )
     spaces = " ".join(
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-        for name in ("office", "table", "text")
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
     )
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
         table = f'<office:body><office:spreadsheet><table:table table:name="S">{lines}</table:table></office:spreadsheet></office:body>'
-        archive.writestr(
-            "content.xml", f"<office:document-content {spaces}>{table}</office:document-content>"
-        )
+        archive.writestr("content.xml", f"<office:document-content {spaces}>{table}</office:document-content>")
 
 
 WRITERS = {
@@ -87,12 +82,7 @@ WRITERS = {
     "d.parquet": lambda path: pl.DataFrame(LISTS).write_parquet(path),
     "d.json": lambda path: path.write_text(json.dumps(records(LISTS), indent=1), "utf-8-sig"),
     "d.jsonl": lambda path: path.write_text(
-        "\n".join(
-            map(
-                json.dumps,
-                records(LISTS | {"tools": [["a", "b"], "b", [], None], "code": ["007", 7, "x", 7]}),
-            )
-        )
+        "\n".join(map(json.dumps, records(LISTS | {"tools": [["a", "b"], "b", [], None], "code": ["007", 7, "x", 7]})))
     ),
     "d.xlsx": xlsx,
     "d.ods": ods,
@@ -109,9 +99,7 @@ def test_files(run, tmp_path, name):
 @pytest.mark.parametrize("name", WRITERS)
 def test_a_file_that_is_cut_short_is_refused(run, tmp_path, name):
     WRITERS[name](tmp_path / name)
-    (tmp_path / name).write_bytes(
-        (tmp_path / name).read_bytes()[: -7 if name.endswith(("csv", "jsonl")) else -60]
-    )
+    (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[: -7 if name.endswith(("csv", "jsonl")) else -60])
     with pytest.raises(ruleql.DataError, match=name):
         run(f'source s = "{name}"\n{SPEC}')
 
@@ -127,9 +115,7 @@ def test_a_file_that_is_cut_short_is_refused(run, tmp_path, name):
     ],
 )
 def test_frames(frame):
-    assert (
-        rows(ruleql.run(f'source s = "unused.csv"\n{SPEC}', sources={"s": frame}), "from data.T") == EXPECTED
-    )
+    assert rows(ruleql.run(f'source s = "unused.csv"\n{SPEC}', sources={"s": frame}), "from data.T") == EXPECTED
 
 
 def test_database_files(run, tmp_path):
@@ -180,7 +166,7 @@ def test_spss_labels_and_missing_codes(run, tmp_path, monkeypatch):
     pyreadstat.write_sav(pd.DataFrame({"q1": [1.0, 2.0, 1.0, 9.0]}), str(tmp_path / "d.sav"), **labels)
     spec = 'source s = "d.sav"\nprofile P from s { optional q1; optional agrees from "Do you*" }\nevaluate P'
     results = run(spec)
-    assert counts(results) == dict.fromkeys(["q1", "agrees"], {"No": 1, "Yes": 2})
+    assert counts(results) == {name: {"No": 1, "Yes": 2} for name in ("q1", "agrees")}
     assert rows(results, "select distinct question, missing from features") == [("Do you agree?", 1)]
     monkeypatch.setitem(sys.modules, "pyreadstat", None)
     with pytest.raises(ruleql.DataError, match="pip install"):
@@ -192,9 +178,10 @@ TWO = "source a = rows {\n| id | n |\n| 1 | 4 |\n| 2 | 7 |\n}\nsource b = rows {
 
 def test_sql_joins_and_derives():
     query = "with big as (from a where n::int > 5) select f, n::int * 2 as twice from big join b using (id)"
-    assert counts(
-        ruleql.run(f'{TWO}source s = sql """{query}"""\nprofile P from s {{ optional * }}\nevaluate P')
-    ) == {"f": {"x": 1}, "twice": {"14": 1}}
+    assert counts(ruleql.run(f'{TWO}source s = sql """{query}"""\nprofile P from s {{ optional * }}\nevaluate P')) == {
+        "f": {"x": 1},
+        "twice": {"14": 1},
+    }
 
 
 @pytest.mark.parametrize(

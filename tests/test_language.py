@@ -58,11 +58,7 @@ def mistakes(text):
         ("rules r from T { method search; worst 3 }", "only the best", ""),
         ("rules r from T { min support 0.1 }", "whole number", "percentage"),
         ("rules r from T { best <= 0.9 }", "higher intensity", ">="),
-        (
-            "rules r from T { if shift = evenign then result = pass }",
-            "not a value of shift",
-            "did you mean evening?",
-        ),
+        ("rules r from T { if shift = evenign then result = pass }", "not a value of shift", "did you mean evening?"),
         ("rules r from T { if shift >= evening then result = pass }", "no order", "ordered"),
         ("rules r from T { if shift has evening then result = pass }", "one value", "set"),
         ("rules r from T { if age = 1 then result = pass }", "not a condition of T", ""),
@@ -72,9 +68,7 @@ def mistakes(text):
 )
 def test_a_mistake_has_its_line_and_a_way_forward(line, message, hint):
     [found] = mistakes(PRELUDE + line)
-    assert (found.place, message in found.message, hint in (found.hint or "")) == ("spec:7", True, True), (
-        found
-    )
+    assert (found.place, message in found.message, hint in (found.hint or "")) == ("spec:7", True, True), found
     assert not re.search(r"[A-Z_]{4,}", str(found))
 
 
@@ -103,9 +97,9 @@ def test_use_takes_a_file_once_and_refuses_a_cycle(write, run):
     write("in/a.rql", 'use "b.rql"\nsource s = "d.csv"')
     write("in/b.rql", "\ufeffdomain D = {x, y}\r\n".encode("utf-16-le"))
     write("in/d.csv", "f\nx\n")
-    assert counts(
-        run('use "in/a.rql"\nuse "in/b.rql"\nprofile P from s { optional f in D }\nevaluate P')
-    ) == {"f": {"x": 1, "y": 0}}
+    assert counts(run('use "in/a.rql"\nuse "in/b.rql"\nprofile P from s { optional f in D }\nevaluate P')) == {
+        "f": {"x": 1, "y": 0}
+    }
     write("in/b.rql", 'use "a.rql"')
     with pytest.raises(ruleql.SpecError, match=r"b.rql:1: a.rql ends up using itself"):
         run('use "in/a.rql"')
@@ -141,8 +135,7 @@ TOKENS = re.findall(r'"[^"]*"|\w+|\s+|.', EXAMPLE)
     st.lists(
         st.tuples(
             st.integers(0, len(TOKENS) - 1),
-            st.sampled_from(sorted(set(TOKENS)))
-            | st.text(st.characters(exclude_categories=["Cs"]), max_size=3),
+            st.sampled_from(sorted(set(TOKENS))) | st.text(st.characters(exclude_categories=["Cs"]), max_size=3),
         ),
         min_size=1,
         max_size=3,
@@ -176,17 +169,13 @@ def test_any_cells_give_answers_or_a_problem(cells, clauses, separator, grouped)
     feature = Feature("f", (0,), "f", is_set=bool(separator), separator=separator, **clauses)
     with suppress(CellProblem):
         cleaned = clean(feature, cells, np.ones(len(cells)), grouped)
-        assert len(cleaned.codes) == len(cells) and all(
-            0 <= code < len(cleaned.answers) for code in cleaned.codes
-        )
+        assert len(cleaned.codes) == len(cells) and all(0 <= code < len(cleaned.answers) for code in cleaned.codes)
         assert all(value and value != "*" for value in cleaned.answers.values)
 
 
 def test_both_highlighters_know_exactly_the_grammars_keywords():
     keywords = {
-        t.pattern.value
-        for t in parser.lark_parser().terminals
-        if t.pattern.type == "str" and t.pattern.value.isalpha()
+        t.pattern.value for t in parser.lark_parser().terminals if t.pattern.type == "str" and t.pattern.value.isalpha()
     }
     assert set(f"{highlighting.STATEMENTS} {highlighting.KEYWORDS}".split()) == keywords
     patterns = json.loads((ROOT / "editors" / "ruleql.tmLanguage.json").read_text())["patterns"]

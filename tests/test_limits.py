@@ -61,10 +61,7 @@ CASES = {
 def test_limits_under_caps_on_memory_and_time(cli, write, case):
     data, spec, status, way_forward = CASES[case]
     write("d.csv", data())
-    assert (
-        way_forward
-        in cli("run", write("job.rql", spec), "--threads", 2, status=status, preexec_fn=capped).stderr
-    )
+    assert way_forward in cli("run", write("job.rql", spec), "--threads", 2, status=status, preexec_fn=capped).stderr
 
 
 def test_use_depth(write):
@@ -90,8 +87,5 @@ def test_a_workbook_is_measured_before_it_is_unpacked(run, tmp_path):
     ],
 )
 def test_limits_of_work_point_to_their_statement(limit, statement):
-    with (
-        patch(f"ruleql.limits.{limit}", 1),
-        pytest.raises(ruleql.LimitError, match=r"(?s)spec:46: .*method search"),
-    ):
+    with patch(f"ruleql.limits.{limit}", 1), pytest.raises(ruleql.LimitError, match=r"(?s)spec:46: .*method search"):
         ruleql.run(example(1, rows=40, columns=4).spec(statement))

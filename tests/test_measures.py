@@ -19,7 +19,7 @@ def counts(n, n_a, n_b, n_ab):
 @settings(max_examples=300)
 @given(st.tuples(*[st.integers(0, 6) | st.integers(0, 3000)] * 4).filter(sum))
 def test_measures_equal_scipys(cells):
-    a, b, c, d = cells
+    a, b, c, _ = cells
     n, n_a, n_b = sum(cells), a + b, a + c
     expected = n_a * (n - n_b) / n
     laws = {

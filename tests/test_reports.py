@@ -37,9 +37,7 @@ def nasty(tmp_path_factory):
 
 
 @pytest.mark.parametrize("lang", ["en", "vi"])
-@pytest.mark.parametrize(
-    "spec", sorted(set(SPECS.glob("*.rql")) - {SPECS / "common.rql"}), ids=lambda path: path.stem
-)
+@pytest.mark.parametrize("spec", sorted(set(SPECS.glob("*.rql")) - {SPECS / "common.rql"}), ids=lambda path: path.stem)
 def test_every_example_runs_and_its_report_fits(spec, lang, tmp_path):
     with ruleql.run(spec, out=tmp_path / "out") as results:
         lines = results.text(lang).splitlines()
@@ -60,8 +58,7 @@ def test_the_report_speaks_plainly(tmp_path):
 def test_both_languages_fill_in_the_same_fields():
     for english, vietnamese in MESSAGES.values():
         fields = [
-            {field for _, field, _, _ in string.Formatter().parse(text)} - {None}
-            for text in (english, vietnamese)
+            {field for _, field, _, _ in string.Formatter().parse(text)} - {None} for text in (english, vietnamese)
         ]
         assert fields[0] == fields[1] and unicodedata.is_normalized("NFC", vietnamese)
 
@@ -70,9 +67,7 @@ def test_large_results_give_bounded_reports(run, write):
     header = ",".join(f"q{at}" for at in range(120))
     write(
         "d.csv",
-        "\n".join(
-            [header, *(",".join(f"v{row * (at + 1) % 2003}" for at in range(120)) for row in range(2003))]
-        ),
+        "\n".join([header, *(",".join(f"v{row * (at + 1) % 2003}" for at in range(120)) for row in range(2003))]),
     )
     results = run(
         'source s = "d.csv"\nprofile P from s { optional * }\nevaluate P\ntable T from P { conditions q1, q2; decision q0 }\nrules r from T'
@@ -107,9 +102,7 @@ def test_no_cell_becomes_a_formula(nasty, tmp_path):
     assert not [cell for sheet in book for row in sheet for cell in row if cell.data_type == "f"]
     assert book["data.T"].max_row == 81 and book["data.T"]["C3"].value == "=1+1"
     nasty.to_csv(tmp_path / "out")
-    exported = {
-        path.stem: list(csv.reader(path.open(encoding="utf-8-sig"))) for path in (tmp_path / "out").iterdir()
-    }
+    exported = {path.stem: list(csv.reader(path.open(encoding="utf-8-sig"))) for path in (tmp_path / "out").iterdir()}
     assert [row[2] for row in exported["data.T"][1:9]] == [NASTY[0], "'=1+1", "'@cmd", *NASTY[3:]]
     assert len(exported["implications"]) - 1 == rows(nasty, "select count(*) from implications")[0][0]
 
@@ -145,8 +138,7 @@ def test_the_graph_collapses_cycles_and_drops_implied_edges(nasty, tmp_path):
 
 def test_no_rows_stores_nothing_about_few_people(write, cli, tmp_path):
     lines = [
-        f"| person{n} | {'sunny' if n % 2 else 'rainy'} | big | {'pass' if n % 2 else 'fail'} |"
-        for n in range(40)
+        f"| person{n} | {'sunny' if n % 2 else 'rainy'} | big | {'pass' if n % 2 else 'fail'} |" for n in range(40)
     ]
     lines += ["| person98 | secretword | tinysite | pass |", "| person99 | SECRETWORD | big | oddresult |"]
     write(
@@ -161,18 +153,17 @@ def test_no_rows_stores_nothing_about_few_people(write, cli, tmp_path):
     rules a from T { by site }; rules b from T { method search; min support 1 }; rules c from T { method shortest }
     apply a to s; reduce T; implications T""",
     )
-    printed = cli(
-        "run", "job.rql", "--no-rows", "--format", "json", "--html", "r.html", "--csv", "out"
-    ).stdout
+    printed = cli("run", "job.rql", "--no-rows", "--format", "json", "--html", "r.html", "--csv", "out").stdout
     stored = [
         path.read_bytes().decode("latin-1")
         for path in (tmp_path / "job-results.duckdb", tmp_path / "r.html", *(tmp_path / "out").iterdir())
     ]
     assert not re.search("person[0-9]|secretword|tinysite|oddresult", "".join([printed, *stored]), re.I)
     tables = json.loads(printed)
-    assert {
-        value["value"]: value["count"] for value in tables["feature_values"] if value["feature"] == "f"
-    } == {"rainy": 20, "sunny": 20}
+    assert {value["value"]: value["count"] for value in tables["feature_values"] if value["feature"] == "f"} == {
+        "rainy": 20,
+        "sunny": 20,
+    }
     assert (
         tables["rules"]
         and tables["classes"]

@@ -59,9 +59,9 @@ def test_format_1_keeps_opening(tmp_path):
     with ruleql.open(tmp_path / "old.duckdb") as results:
         assert rows(results, "select format_version from run") == [(1,)]
         assert all(results[table].fetchall() for table in results.tables())
-        assert rows(
-            results, "select round(intensity, 6) from rules where rule_set = 'ranked' and rank = 1"
-        ) == [(0.92635,)]
+        assert rows(results, "select round(intensity, 6) from rules where rule_set = 'ranked' and rank = 1") == [
+            (0.92635,)
+        ]
         assert "3 of 3, against 30% overall" in results.text() and "Cohesion tree" in results.html()
         results.to_xlsx(tmp_path / "old.xlsx")
 
@@ -71,14 +71,11 @@ def test_duckdb_1_0_reads_everything(tmp_path):
     with ruleql.run(SPECS / "university.rql", out=tmp_path / "out.duckdb") as results:
         queries = [f"select count(distinct t) from {table} t" for table in results.tables().values()]
         queries += [
-            f"select count(*) from data.Risk where {p}"
-            for (p,) in rows(results, "select predicate from rules")
+            f"select count(*) from data.Risk where {p}" for (p,) in rows(results, "select predicate from rules")
         ]
         expected = [rows(results, query) for query in queries]
     script = f"import duckdb; c = duckdb.connect('out.duckdb', read_only=True); print(duckdb.__version__, [c.sql(q).fetchall() for q in {queries}])"
-    printed = subprocess.check_output(
-        [os.environ["RULEQL_OLD_DUCKDB"], "-c", script], cwd=tmp_path, text=True
-    )
+    printed = subprocess.check_output([os.environ["RULEQL_OLD_DUCKDB"], "-c", script], cwd=tmp_path, text=True)
     assert printed.strip() == f"1.0.0 {expected}"
 
 
@@ -107,9 +104,7 @@ def test_what_the_user_added_is_kept_even_from_an_unsaved_session(job):
     subprocess.run([sys.executable, "-c", script], cwd=job.parent, check=True)
     for _ in range(2):
         with ruleql.run(job) as results:
-            assert rows(results, "select twice(id), word, n from mine, data.extra, more.top") == [
-                (14, "kept", 60_000)
-            ]
+            assert rows(results, "select twice(id), word, n from mine, data.extra, more.top") == [(14, "kept", 60_000)]
     with pytest.raises(ruleql.DataError, match="holds your own"):
         ruleql.run(job, rows=False)
     job.write_text(SPEC + "\ntable extra from P { conditions * }")
@@ -129,9 +124,7 @@ def test_a_failed_run_leaves_the_last_results(job):
 def test_a_kill_or_ctrl_c_at_any_moment(job, sent):
     delay, status = 0.0, None
     while status != 0:
-        process = subprocess.Popen(
-            [*RULEQL, "run", job], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
-        )
+        process = subprocess.Popen([*RULEQL, "run", job], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
         while not litter(job) and process.poll() is None:
             time.sleep(0.002)
         time.sleep(delay := delay * 1.25 + 0.03 * (status is not None))
@@ -145,9 +138,7 @@ def test_a_kill_or_ctrl_c_at_any_moment(job, sent):
 
 @pytest.mark.parametrize("room", [0, 100_000, 1_500_000])
 def test_a_full_disk(job, cli, room):
-    done = cli(
-        "run", job, status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
-    )
+    done = cli("run", job, status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
     assert "disk" in done.stderr
     assert (stored_rows(job), litter(job)) == (2, [])
 
@@ -174,10 +165,7 @@ def test_results_that_are_open_elsewhere(job, cli):
     with ruleql.open(job) as reading:
         cli("run", job)
         with ruleql.run(job) as again:
-            assert [rows(results, "select rows from sources") for results in (reading, again)] == [
-                [(2,)],
-                [(60_000,)],
-            ]
+            assert [rows(results, "select rows from sources") for results in (reading, again)] == [[(2,)], [(60_000,)]]
     with duckdb.connect(job.with_name("job-results.duckdb")):
         assert "open for writing" in cli("run", job, status=1).stderr
 

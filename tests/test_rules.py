@@ -25,12 +25,12 @@ RULES = "select premise, decision, n_a, n_ab from rules where rule_set = '{}' or
     st.sampled_from([2, 100]),
 )
 def test_search_equals_exhaustive_enumeration(example, counted, longest, support, confidence, best):
-    settings = f"method search; max conditions {longest}; min support {support}; min confidence {confidence}%; best {best}"
+    settings = (
+        f"method search; max conditions {longest}; min support {support}; min confidence {confidence}%; best {best}"
+    )
     results = ruleql.run(example.spec(f"rules r from T {{ {settings} }}", counted))
     offered = [
-        c
-        for at, kind in enumerate(example.kinds)
-        for c in twins.offered_conditions(f"f{at}", example.column(at), kind)
+        c for at, kind in enumerate(example.kinds) for c in twins.offered_conditions(f"f{at}", example.column(at), kind)
     ]
     times = example.times if counted else [1] * len(example.table)
     assert rows(results, RULES.format("r")) == twins.search(
@@ -42,21 +42,13 @@ def test_a_count_is_so_many_rows():
     short = example(4, rows=60, columns=4)
     repeated = [x for x, times in enumerate(short.times) for _ in range(times)]
     long = short._replace(
-        table=[short.table[x] for x in repeated],
-        decisions=[short.decisions[x] for x in repeated],
-        times=repeated,
+        table=[short.table[x] for x in repeated], decisions=[short.decisions[x] for x in repeated], times=repeated
     )
-    statements = "evaluate P\nrules a from T { method search }\nrules b from T { min support 3 }\nreduce T\nimplications T"
+    statements = (
+        "evaluate P\nrules a from T { method search }\nrules b from T { min support 3 }\nreduce T\nimplications T"
+    )
     counted, spelt_out = ruleql.run(short.spec(statements, counted=True)), ruleql.run(long.spec(statements))
-    for table in (
-        "features",
-        "feature_values",
-        "rules",
-        "approximations",
-        "condition_roles",
-        "implications",
-        "trees",
-    ):
+    for table in ("features", "feature_values", "rules", "approximations", "condition_roles", "implications", "trees"):
         assert rows(counted, f"from {table}") == rows(spelt_out, f"from {table}") != []
 
 
@@ -64,9 +56,7 @@ def test_a_count_is_so_many_rows():
 def test_found_rules_parse_back_to_the_same_counts(seed):
     table = example(seed, rows=300, columns=4, values=5)
     found = rows(ruleql.run(table.spec("rules r from T { method search }")), RULES.format("r"))
-    written = "\n".join(
-        f"if {premise} then d = {printer.word(decision)}" for premise, decision, _, _ in found
-    )
+    written = "\n".join(f"if {premise} then d = {printer.word(decision)}" for premise, decision, _, _ in found)
     assert rows(ruleql.run(table.spec(f"rules w from T {{\n{written}\n}}")), RULES.format("w")) == found != []
 
 
@@ -119,8 +109,7 @@ def test_search_corrects_for_every_rule_that_could_have_come_up():
     table = example(11, rows=400, columns=3)
     results = ruleql.run(table.spec("rules r from T { method search; max conditions 1; conclude {x} }"))
     offered = sum(
-        len(list(twins.offered_conditions("f", table.column(at), kind)))
-        for at, kind in enumerate(table.kinds)
+        len(list(twins.offered_conditions("f", table.column(at), kind))) for at, kind in enumerate(table.kinds)
     )
     p_value, p_adjusted = rows(results, "select p_value, p_adjusted from rules where rank = 1")[0]
     assert p_adjusted == pytest.approx(p_value * offered) and p_adjusted < 1
@@ -135,7 +124,9 @@ def test_holdout_and_segments_are_in_the_predicate(method):
     assert 180 < rows(results, "select n from rule_sets where segment is null")[0][0] < 240
     for predicate, decision, n_a, held_out, confidence in rows(results, query):
         assert rows(results, f"select count(*) from data.T where {predicate}") == [(n_a,)]
-        other_side = f"select count(*), avg((d = '{decision}')::int) from data.T where {predicate.replace('NOT md5', 'md5')}"
+        other_side = (
+            f"select count(*), avg((d = '{decision}')::int) from data.T where {predicate.replace('NOT md5', 'md5')}"
+        )
         assert rows(results, other_side) == [(held_out, pytest.approx(confidence))]
 
 
@@ -147,10 +138,7 @@ def test_weighted_fisher_takes_each_side_at_its_effective_size():
     )
     # The premise: 20² / 36 rounds to 11, 80% of them x. The others: 30² / 84 rounds to 11, 10% of them x.
     expected = (pytest.approx(20 * 50 / 120), pytest.approx(twins.fisher(22, 11, 10, 9)))
-    assert (
-        rows(results, "select n_a, p_value from rules where premise = 'f = a' and decision = 'x'")
-        == [expected] * 3
-    )
+    assert rows(results, "select n_a, p_value from rules where premise = 'f = a' and decision = 'x'") == [expected] * 3
 
 
 def test_apply_fires_the_most_confident_rule(run):
@@ -166,9 +154,9 @@ def test_apply_fires_the_most_confident_rule(run):
         ("y2", "2", 3),
         ("y3", None, None),
     ]
-    assert rows(
-        results, "select objects, covered, judged, correct, majority, majority_correct from applications"
-    ) == [(3, 2, 2, 1, "2", 0)]
+    assert rows(results, "select objects, covered, judged, correct, majority, majority_correct from applications") == [
+        (3, 2, 2, 1, "2", 0)
+    ]
 
 
 def test_apply_compares_numbers_that_the_table_never_had():

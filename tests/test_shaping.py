@@ -8,9 +8,7 @@ import ruleql
 
 def profiled(table, settings, source=""):
     lines = "".join(f"| {line} |\n" for line in table.split(" / "))
-    return ruleql.run(
-        f"source s = rows {{\n{lines}}} {{ {source} }}\nprofile P from s {{ {settings} }}\nevaluate P"
-    )
+    return ruleql.run(f"source s = rows {{\n{lines}}} {{ {source} }}\nprofile P from s {{ {settings} }}\nevaluate P")
 
 
 @pytest.mark.parametrize(
@@ -24,11 +22,7 @@ def profiled(table, settings, source=""):
         ("Huế / HUẾ / Hue\u0302\u0301 / Hue / a  b / A\xa0b", "", {"A b": 2, "Hue": 1, "Huế": 3}),
         ("Aa / AA / aa / aa", "exact", {"AA": 1, "Aa": 1, "aa": 2}),
         ("a / A / a", "in {a, A}", {"a": 2, "A": 1}),
-        (
-            "1 / one / 2.0 / what",
-            'in {low = 1 | "ONE", high = 2} otherwise other',
-            {"low": 2, "high": 1, "other": 1},
-        ),
+        ("1 / one / 2.0 / what", 'in {low = 1 | "ONE", high = 2} otherwise other', {"low": 2, "high": 1, "other": 1}),
         ("a / z", "in {a} otherwise missing", {"a": 1}),
         ("a;b;b / {b, a} / {} / c; / none / a;NA", "set empty {none} missing {NA}", {"a": 3, "b": 2, "c": 1}),
         (
@@ -42,9 +36,7 @@ def profiled(table, settings, source=""):
     ],
 )
 def test_values(cells, clauses, expected):
-    assert list(counts(profiled(f"f / {cells}", f"optional f {clauses}"))["f"].items()) == list(
-        expected.items()
-    )
+    assert list(counts(profiled(f"f / {cells}", f"optional f {clauses}"))["f"].items()) == list(expected.items())
 
 
 @pytest.mark.parametrize(
@@ -53,11 +45,7 @@ def test_values(cells, clauses, expected):
         ("f / 5 / 1,234", "optional f bins {a < 9, b}", r'(?s)spec:4: .*two ways.*decimal ","'),
         ("f / 5 / absent", "optional f ordered", r"(?s)spec:4: .*not a number.*missing \{absent\}"),
         ("f / 5 / 50", "optional f bins {a < 9}", "spec:4: .*beyond its last bin"),
-        (
-            "id | f / s1 | a / s2 | a / s1 | b",
-            "key id; optional f",
-            "spec:5: the key s1 repeats that of spec:3",
-        ),
+        ("id | f / s1 | a / s2 | a / s1 | b", "key id; optional f", "spec:5: the key s1 repeats that of spec:3"),
         ("id | f / s1 | a /  | a", "key id; optional f", "spec:4: the key of P is blank"),
         ("id | f / 1 | a / 2 | a / 2 | b", "group by id; optional f", "spec:4: f takes one value"),
         ("q_a | q_b / 1 | -1 / -1 | 1", 'optional q from columns "q_*"', "ticked"),
@@ -73,14 +61,9 @@ def test_faults_in_the_data(table, settings, message):
 
 def test_a_decimal_mark_settles_the_ambiguous():
     for mark, expected in ((",", {"a": 1, "b": 0}), (".", {"a": 0, "b": 1})):
-        assert counts(profiled("f / 1,234", "optional f bins {a < 9, b}", f'decimal "{mark}"')) == {
-            "f": expected
-        }
+        assert counts(profiled("f / 1,234", "optional f bins {a < 9, b}", f'decimal "{mark}"')) == {"f": expected}
     results = profiled("f | w / a | 0,5 / b | 1,5", "weight by w; optional f")
-    assert rows(results, "select share from feature_values") == [
-        pytest.approx((0.25,)),
-        pytest.approx((0.75,)),
-    ]
+    assert rows(results, "select share from feature_values") == [pytest.approx((0.25,)), pytest.approx((0.75,))]
 
 
 @pytest.mark.parametrize(
@@ -89,14 +72,8 @@ def test_a_decimal_mark_settles_the_ambiguous():
         ("id | t / 1 | a;b / 2 | b / 3 | ", "key id; optional t set"),
         ("id | t: a | t: b / 1 | a | b / 2 |  | b / 3 |  | ", 'key id; optional t from columns "t: *"'),
         ("id | a | b / 1 | TRUE | 1 / 2 | false | 1.0 / 3 | No | 0", "key id; optional t from columns 2..3"),
-        (
-            "id | a | b / 1 | 1 | 1 / 2 | -1 | 1 / 3 | -1 | -1",
-            'key id; optional t from columns "*" ticked {1}',
-        ),
-        (
-            "id | a | b | b / 1 | x | x | this / 2 |  |  | that / 3 |  |  | ",
-            'key id; optional t from columns "*"',
-        ),
+        ("id | a | b / 1 | 1 | 1 / 2 | -1 | 1 / 3 | -1 | -1", 'key id; optional t from columns "*" ticked {1}'),
+        ("id | a | b | b / 1 | x | x | this / 2 |  |  | that / 3 |  |  | ", 'key id; optional t from columns "*"'),
         ("id | t / 1 | a / 2 | b / 1 | b / 3 |  / 1 | A / 2 | ", "group by id; optional t set in {a, b}"),
         ("id | a | b / 1 | x |  / 1 |  | x / 2 |  | x / 3 |  | ", 'group by id; optional t from columns "*"'),
     ],
@@ -108,19 +85,15 @@ def test_three_layouts_of_one_multi_select(table, settings):
 
 
 def test_an_option_called_no_can_be_ticked():
-    assert counts(
-        profiled("q - Yes | q - No / Yes |  /  | No /  | No", 'optional q from columns "q - *"')
-    ) == {"q": {"Yes": 1, "No": 2}}
+    assert counts(profiled("q - Yes | q - No / Yes |  /  | No /  | No", 'optional q from columns "q - *"')) == {
+        "q": {"Yes": 1, "No": 2}
+    }
 
 
 def test_where_comes_before_the_domain_and_when_counts_apart():
     table = "ok | seen | film | age / y | yes | a | 30 / y | no | junk | 30 / y | yes |  | 30 / n | yes | b | ? / y | yes | b | 9"
-    results = profiled(
-        table, "where ok = y and age >= 18; optional seen; optional film in {a} when seen = yes"
-    )
-    assert rows(results, "select answered, missing, not_asked from features where feature = 'film'") == [
-        (1, 1, 1)
-    ]
+    results = profiled(table, "where ok = y and age >= 18; optional seen; optional film in {a} when seen = yes")
+    assert rows(results, "select answered, missing, not_asked from features where feature = 'film'") == [(1, 1, 1)]
 
 
 def test_a_composite_key_keeps_its_parts_apart():
@@ -132,9 +105,7 @@ def test_a_composite_key_keeps_its_parts_apart():
 
 def test_a_set_cannot_be_the_decision_of_a_table_from_a_source():
     with pytest.raises(ruleql.DataError, match="spec:3: d takes one value"):
-        ruleql.run(
-            "source s = rows {\n| f | d |\n| a | x;y |\n}\ntable T from s { conditions f; decision d }"
-        )
+        ruleql.run("source s = rows {\n| f | d |\n| a | x;y |\n}\ntable T from s { conditions f; decision d }")
 
 
 def test_names_that_clash_in_sql_get_a_suffix():
@@ -143,3 +114,13 @@ def test_names_that_clash_in_sql_get_a_suffix():
     )
     assert results["data.T"].columns == ["object", "object_weight", "object_2", "f"]
     assert results["onehot.T"].columns == ["object", "object=A", "object=a_2", "f=X"]
+
+
+def test_columns_with_many_values_in_every_role():
+    table = "a | b | w / " + " / ".join(f"{n} | v{n} | {n},5" for n in range(400))
+    settings = (
+        "where a >= 10; weight by w; optional a ordered; optional b when a < 300 }\ntable T from P { conditions *"
+    )
+    assert rows(profiled(table, settings), "select a, b from data.T") == [
+        (str(n), f"v{n}" if n < 300 else None) for n in range(10, 400)
+    ]

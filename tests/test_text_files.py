@@ -51,14 +51,11 @@ SAVED = {
 def test_a_saved_file_reads_as_the_clean_one(run, write, saved, copies):
     write("d.csv", SAVED[saved](HEADER + BODY * copies))
     expected = {
-        feature: {value: number * copies for value, number in values.items()}
-        for feature, values in EXPECTED.items()
+        feature: {value: number * copies for value, number in values.items()} for feature, values in EXPECTED.items()
     }
     assert counts(run(f'source s = "d.csv"\n{NAMED}')) == expected
     # A table makes the source be kept, and `optional *` gives no names to find the header by.
-    unnamed = run(
-        'source s = "d.csv"\nprofile P from s { optional * }\nevaluate P\ntable T from P { conditions * }'
-    )
+    unnamed = run('source s = "d.csv"\nprofile P from s { optional * }\nevaluate P\ntable T from P { conditions * }')
     assert list(counts(unnamed).values())[2] == expected["city"]
     assert rows(unnamed, "select rows from sources") == [(4 * copies,)]
 

@@ -15,23 +15,11 @@ UNKNOWN = "*"
 def frequencies(cells):
     answers = [cell for cell in cells if isinstance(cell, frozenset)]
     top = max(Counter(answers).values(), default=None)
-    return (
-        len(answers),
-        cells.count(None),
-        cells.count(UNKNOWN),
-        top,
-        Counter(v for cell in answers for v in cell),
-    )
+    return (len(answers), cells.count(None), cells.count(UNKNOWN), top, Counter(v for cell in answers for v in cell))
 
 
 def _values(cell):
-    return (
-        None
-        if cell == UNKNOWN
-        else frozenset(["<missing>"])
-        if cell is None
-        else cell or frozenset(["<empty>"])
-    )
+    return None if cell == UNKNOWN else frozenset(["<missing>"]) if cell is None else cell or frozenset(["<empty>"])
 
 
 def _meet(a, b):
@@ -50,9 +38,7 @@ def is_class(table, members):
 
 
 def maximal_classes(table):
-    domains = [
-        set().union(*(_values(row[at]) or () for row in table)) or {None} for at in range(len(table[0]))
-    ]
+    domains = [set().union(*(_values(row[at]) or () for row in table)) or {None} for at in range(len(table[0]))]
     classes = {
         frozenset(
             x
@@ -92,22 +78,14 @@ def shortest_premises(table, decisions):
     """Each premise as (position, values) pairs, with the rows that it admits."""
     found = {}
     for members in maximal_classes(table):
-        conditions = [
-            (at, values) for at, values in enumerate(description(table, members)) if values is not None
-        ]
+        conditions = [(at, values) for at, values in enumerate(description(table, members)) if values is not None]
         for size in range(len(conditions) + 1):
             admitted = {
-                some: [
-                    x
-                    for x, row in enumerate(table)
-                    if all(_meet(values, _values(row[at])) for at, values in some)
-                ]
+                some: [x for x, row in enumerate(table) if all(_meet(values, _values(row[at])) for at, values in some)]
                 for some in combinations(conditions, size)
             }
             sound = [
-                some
-                for some in admitted
-                if {decisions[x] for x in admitted[some]} <= {decisions[x] for x in members}
+                some for some in admitted if {decisions[x] for x in admitted[some]} <= {decisions[x] for x in members}
             ]
             if sound:
                 best = max(sound, key=lambda some: len(admitted[some]))
@@ -157,9 +135,7 @@ def search(conditions, decisions, times, longest, support, confidence, best):
                         sum(times[x] for x in admitted),
                         sum(times[x] for x in admitted if decisions[x] == decision),
                     )
-                    q = index(
-                        n, n_a, sum(t for t, d in zip(times, decisions, strict=True) if d == decision), n_ab
-                    )
+                    q = index(n, n_a, sum(t for t, d in zip(times, decisions, strict=True) if d == decision), n_ab)
                     rules[premise, decision] = (
                         n_a,
                         n_ab,
@@ -168,9 +144,7 @@ def search(conditions, decisions, times, longest, support, confidence, best):
                     )
     kept = []
     for (premise, decision), (n_a, n_ab, q, qualifies) in rules.items():
-        shorter = [
-            rules[some, decision] for size in range(1, len(premise)) for some in combinations(premise, size)
-        ]
+        shorter = [rules[some, decision] for size in range(1, len(premise)) for some in combinations(premise, size)]
         if qualifies and all(
             (not sound or q < other or 2 * (n_a - n_ab) * m_a <= (m_a - m_ab) * n_a)
             and fisher(m_a, n_a, m_ab, n_ab) * len(conditions) < 0.05 - 1e-12
@@ -185,11 +159,7 @@ def implication(n, a, b):
     phi = stats.norm.sf(index(n, len(a), len(b), len(a & b)))
     expected = len(a) * len(b) / n
     entropy = -sum(p * log2(p) for p in (phi, 1 - phi) if p)
-    return (
-        phi,
-        stats.norm.cdf((len(a & b) - expected) / sqrt(expected)),
-        sqrt(1 - entropy**2) if phi >= 0.5 else 0,
-    )
+    return (phi, stats.norm.cdf((len(a & b) - expected) / sqrt(expected)), sqrt(1 - entropy**2) if phi >= 0.5 else 0)
 
 
 def similarity_of(groups, similarity):

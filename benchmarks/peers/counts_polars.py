@@ -10,8 +10,6 @@ queries = []
 for name in table.collect_schema().names():
     counts = table.group_by(name).len()
     if name.startswith("m"):
-        counts = (
-            counts.with_columns(pl.col(name).str.split(";")).explode(name).group_by(name).agg(pl.sum("len"))
-        )
+        counts = counts.with_columns(pl.col(name).str.split(";")).explode(name).group_by(name).agg(pl.sum("len"))
     queries.append(counts)
 print(sum(map(len, pl.collect_all(queries))))

@@ -47,10 +47,7 @@ def run(
             target = Path(os.path.realpath(results_path(spec) if out is None else out))
         else:
             target = temporary.enter_context(workspace()) / "results.duckdb"
-        with (
-            ThreadPoolExecutor(1) as opener,
-            _checked(file, sources, target.parent, memory, threads) as loaded,
-        ):
+        with ThreadPoolExecutor(1) as opener, _checked(file, sources, target.parent, memory, threads) as loaded:
             engine.run(*loaded, target, rows, progress or (lambda _: None), began)
             # The results open while the run's memory is given back.
             opening = opener.submit(Results, target, temporary.pop_all().close)
@@ -83,9 +80,7 @@ def explain(spec: PathLike, *, sources: Sources | None = None) -> str:
     return "\n".join(queries)
 
 
-def init(
-    data: PathLike, *, decision: str | None = None, encoding: str | None = None, sheet: str | None = None
-) -> str:
+def init(data: PathLike, *, decision: str | None = None, encoding: str | None = None, sheet: str | None = None) -> str:
     """A first spec for a data file, with every guess written out."""
     from ruleql.authoring.draft import draft
 
@@ -108,9 +103,7 @@ def results_path(spec: PathLike) -> Path:
 def _is_path(spec: PathLike) -> bool:
     if not isinstance(spec, str):
         return True
-    return "\n" not in spec and (
-        spec.lower().endswith(".rql") or len(spec.split()) == 1 or os.path.isfile(spec)
-    )
+    return "\n" not in spec and (spec.lower().endswith(".rql") or len(spec.split()) == 1 or os.path.isfile(spec))
 
 
 def _spec_file(spec: PathLike) -> SpecFile:
@@ -147,8 +140,6 @@ def _bytes(size: str) -> int:
     amount = found and float(found[1]) * (1024 if found[3] else 1000) ** ("kmgt".index(found[2].lower()) + 1)
     if not amount or amount < _LEAST_MEMORY:
         raise SpecError(
-            Diagnostic(
-                f"{size} is not an amount of memory to run in", hint="write 200MB or more, such as 2GB"
-            )
+            Diagnostic(f"{size} is not an amount of memory to run in", hint="write 200MB or more, such as 2GB")
         )
     return int(amount)

@@ -5,8 +5,7 @@ from contextlib import contextmanager
 
 import duckdb
 
-from ruleql.diagnostics import data_error, limit_error
-from ruleql.sources.opened import first_line
+from ruleql.diagnostics import data_error, first_line, limit_error
 
 
 @contextmanager

@@ -28,9 +28,7 @@ class Results(StoredResults):
         """A table by its name, such as "rules" or "data.Advising"."""
         tables = self.tables()
         if name not in tables:
-            raise SpecError(
-                Diagnostic(f"the results have no table named {name}", hint=suggestion(name, tables))
-            )
+            raise SpecError(Diagnostic(f"the results have no table named {name}", hint=suggestion(name, tables)))
         return self.sql(f"FROM {tables[name]}")
 
     def __getattr__(self, name: str) -> duckdb.DuckDBPyRelation:
@@ -46,8 +44,8 @@ class Results(StoredResults):
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles and the notebook's apart.
-        style = "width:100%;height:36rem;border:0"
-        return f'<iframe title="ruleql report" sandbox="allow-scripts" style="{style}" srcdoc="{escape(self.html())}"></iframe>'
+        frame = 'title="ruleql report" sandbox="allow-scripts" style="width:100%;height:36rem;border:0"'
+        return f'<iframe {frame} srcdoc="{escape(self.html())}"></iframe>'
 
     def text(self, lang: str = "en") -> str:
         """The terminal report, without colours."""

@@ -37,15 +37,10 @@ class _Entry(NamedTuple):
     position: int
 
 
-def draft(
-    path: Path, embedded: Embedded, decision: str | None, encoding: str | None, sheet: str | None
-) -> str:
+def draft(path: Path, embedded: Embedded, decision: str | None, encoding: str | None, sheet: str | None) -> str:
     if encoding and not (encoding.isascii() and webencodings.lookup(encoding)):
         raise SpecError(
-            Diagnostic(
-                f"no encoding called {encoding}",
-                hint="usual ones are cp1252 (Western) and cp1258 (Vietnamese)",
-            )
+            Diagnostic(f"no encoding called {encoding}", hint="usual ones are cp1252 (Western) and cp1258 (Vietnamese)")
         )
     try:
         data = _Data(Source("data", File(path), encoding=encoding or "utf-8", sheet=sheet), embedded)
@@ -54,10 +49,7 @@ def draft(
             "run it again with --encoding cp1252 for Western Windows, or --encoding cp1258 for Vietnamese"
         )
         raise type(error)(
-            *(
-                d._replace(hint=on_the_command_line) if "cp1258" in (d.hint or "") else d
-                for d in error.diagnostics
-            )
+            *(d._replace(hint=on_the_command_line) if "cp1258" in (d.hint or "") else d for d in error.diagnostics)
         ) from None
     decided = data.column(decision) if decision else None
     lines = [
@@ -73,9 +65,7 @@ def draft(
     features = [entry for entry in entries if not entry.guess.ignored]
     if not features:
         raise data_error(
-            "every column looks like free text, a date or an identifier",
-            "write the profile by hand",
-            str(path),
+            "every column looks like free text, a date or an identifier", "write the profile by hand", str(path)
         )
     names = unique_names(short_names([entry.question for entry in features]))
     width = min(max(len(printer.word(name)) for name in names), 20)
@@ -86,20 +76,14 @@ def draft(
     for name, entry in zip(names, features, strict=True):
         origin = "" if entry.origin == f"from {printer.word(name)}" else entry.origin
         head = f"{'mandatory' if entry.position == decided else 'optional '} {printer.word(name):{width}}"
-        clauses, members = entry.guess.clauses, list(map(printer.value_word, entry.guess.members))
+        clauses, listed = entry.guess.clauses, list(map(printer.value_word, entry.guess.members))
         if entry.position in shared:
-            clauses, members = f"{clauses} in {shared[entry.position][1]}".strip(), []
-        body += feature_lines(head, origin, clauses, members, entry.guess.comment)
+            clauses, listed = f"{clauses} in {shared[entry.position][1]}".strip(), []
+        body += feature_lines(head, origin, clauses, listed, entry.guess.comment)
     ignored = [
-        f"ignore {data.reference(entry.position)}  # {entry.guess.comment}"
-        for entry in entries
-        if entry.guess.ignored
+        f"ignore {data.reference(entry.position)}  # {entry.guess.comment}" for entry in entries if entry.guess.ignored
     ]
-    lines += [
-        "profile Record from data" + _block(body + [""] * bool(ignored) + ignored),
-        "",
-        "evaluate Record",
-    ]
+    lines += ["profile Record from data" + _block(body + [""] * bool(ignored) + ignored), "", "evaluate Record"]
     if decided is not None and len(features) > 1:
         outcome = printer.word(names[[entry.position for entry in features].index(decided)])
         lines += ["", "# Leave out of the conditions whatever is only known after the outcome."]
@@ -113,12 +97,8 @@ def _shared_domains(features: Sequence[_Entry]) -> dict[int, tuple[tuple[str, ..
     users: dict[tuple[str, ...], list[_Entry]] = {}
     for entry in features:
         members = entry.guess.members
-        users.setdefault(members if "ordered" in entry.guess.clauses else tuple(sorted(members)), []).append(
-            entry
-        )
-    common = [
-        entries for members, entries in users.items() if len(entries) > 1 and len("".join(members)) > 20
-    ]
+        users.setdefault(members if "ordered" in entry.guess.clauses else tuple(sorted(members)), []).append(entry)
+    common = [entries for members, entries in users.items() if len(entries) > 1 and len("".join(members)) > 20]
     return {
         entry.position: (entries[0].guess.members, f"Scale{number}")
         for number, entries in enumerate(common, 1)
@@ -142,9 +122,7 @@ class _Data:
         except FooterError as error:
             self._open(self.source._replace(footer=error.rows))
             self.relation = self._catalogue.relation("data")
-        tallies = tally(
-            self.relation, [f"c{at}" for at in range(len(self.names))], Weighing(), "distinct cells"
-        )
+        tallies = tally(self.relation, [f"c{at}" for at in range(len(self.names))], Weighing(), "distinct cells")
         self.rows = int(tallies[0].masses[:, 0].sum())
         if not self.rows:
             raise data_error("there are no rows below the header", place=self.opened.location)
@@ -187,20 +165,12 @@ class _Data:
             at for at, text in enumerate(self.names) if fold(name) in (short_name(text), str(at + 1))
         ]
         if len(found) != 1:
-            message = (
-                f"{name} fits {len(found)} columns"
-                if found
-                else f"{self.opened.location} has no column {name}"
-            )
+            message = f"{name} fits {len(found)} columns" if found else f"{self.opened.location} has no column {name}"
             raise SpecError(
-                Diagnostic(
-                    message, hint="give the column's number" if found else suggestion(name, self.names)
-                )
+                Diagnostic(message, hint="give the column's number" if found else suggestion(name, self.names))
             )
         if found[0] in self.header.lists or not self.cells[found[0]]:
-            raise SpecError(
-                Diagnostic(f"{name} cannot be the decision", hint="choose a column with one value a row")
-            )
+            raise SpecError(Diagnostic(f"{name} cannot be the decision", hint="choose a column with one value a row"))
         return found[0]
 
     def reference(self, position: int) -> str:
@@ -245,9 +215,7 @@ class _Data:
                 and self._is_named(at)
                 and cells.total() == self.rows
             ):
-                numbers = [
-                    float(text) * count if NUMBER.fullmatch(text) else -1 for text, count in cells.items()
-                ]
+                numbers = [float(text) * count if NUMBER.fullmatch(text) else -1 for text, count in cells.items()]
                 if min(numbers) >= 0 and 0.8 < sum(numbers) / self.rows < 1.25 and len(numbers) > 2:
                     return at
         return None
@@ -275,14 +243,10 @@ class _Data:
         is_exact = "*" not in boxes.stem and all(
             guess(self.names[at], self.cells[at], False, False).ignored for at in others
         )
-        origin = (
-            f"from columns {printer.quoted(pattern)}" if is_exact else f"from columns {first + 1}..{last + 1}"
-        )
+        origin = f"from columns {printer.quoted(pattern)}" if is_exact else f"from columns {first + 1}..{last + 1}"
         clauses = [f"ticked {printer.values(boxes.ticked)}"] if boxes.ticked else []
         # Where whole rows are blank, those people were not asked; elsewhere no tick is an answer.
-        if boxes.says_no and (
-            self.markers or all(self.cells[at].total() == self.rows for at in boxes.columns)
-        ):
+        if boxes.says_no and (self.markers or all(self.cells[at].total() == self.rows for at in boxes.columns)):
             clauses.append('empty {""}')
         return _Entry(
             boxes.stem.rstrip(" -[:_./"),
@@ -302,19 +266,11 @@ def _header_rows(grid: Grid) -> int:
         return 3
     # A second header row is wordy, says what no answer says, and often stands under blanks.
     second = [cell for cell in rows[1] if cell.strip()]
-    under_blanks = sum(
-        bool(cell.strip()) and not top.strip() for top, cell in zip(rows[0], rows[1], strict=False)
-    )
+    under_blanks = sum(bool(cell.strip()) and not top.strip() for top, cell in zip(rows[0], rows[1], strict=False))
     over_numbers = any(
-        cell
-        and not NUMBER.fullmatch(cell)
-        and all(NUMBER.fullmatch(row[at]) for row in rows[2:8] if len(row) > at)
+        cell and not NUMBER.fullmatch(cell) and all(NUMBER.fullmatch(row[at]) for row in rows[2:8] if len(row) > at)
         for at, cell in enumerate(rows[1])
     )
     is_wordy = bool(second) and sum(bool(NUMBER.fullmatch(cell)) for cell in second) * 10 < len(second)
     repeats_kind = sum(cell in ("Response", "Open-Ended Response") for cell in second) > 0
-    return (
-        2
-        if is_wordy and (repeats_kind or under_blanks > 1 or (over_numbers and is_header_like(rows, 1)))
-        else 1
-    )
+    return 2 if is_wordy and (repeats_kind or under_blanks > 1 or (over_numbers and is_header_like(rows, 1))) else 1

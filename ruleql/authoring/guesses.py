@@ -15,13 +15,10 @@ from ruleql.text import fold, shorten
 _SMALL_DOMAIN = 12
 _MOST_OPTIONS = 100
 _MOMENT = re.compile(
-    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})([ T].{0,30})?|\d\d?:\d\d(:\d\d)?( ?[ap]m)?",
-    re.I,
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})([ T].{0,30})?|\d\d?:\d\d(:\d\d)?( ?[ap]m)?", re.I
 )
 _PERSONAL = re.compile(r"[^@\s]+@[^@\s]+\.\w+|https?://\S+|\d{1,3}(\.\d{1,3}){3}")
-IDENTIFIER = re.compile(
-    r"(?i:(?<![a-z])(?:id|key|uuid|no|number|stt|mssv|mã .*)$|^id[\W_]|column_1$)|[a-z](?:Id|ID)$"
-)
+IDENTIFIER = re.compile(r"(?i:(?<![a-z])(?:id|key|uuid|no|number|stt|mssv|mã .*)$|^id[\W_]|column_1$)|[a-z](?:Id|ID)$")
 _NO_ANSWER_CODES = (-1, -9, -99, -999, 99, 999)
 
 
@@ -63,9 +60,7 @@ def guess(name: str, cells: Counts, is_list: bool, is_decision: bool) -> Guess:
     once = sum(count == 1 for count in values.values())
     is_open_ended = re.search(r"specify|other|comment|explain", name, re.I) and once > len(values) / 2
     if not is_decision and (is_open_ended or (once > max(answered * 0.4, _SMALL_DOMAIN // 2))):
-        return Guess(
-            comment=f"free text, such as {printer.quoted(shorten(next(iter(values)), 30))}", ignored=True
-        )
+        return Guess(comment=f"free text, such as {printer.quoted(shorten(next(iter(values)), 30))}", ignored=True)
     if len(values) <= 2 * _SMALL_DOMAIN and (scale := scales.text_scale(list(values))):
         order, off = scale
         return Guess((f"missing {printer.values(off)} " if off else "") + "ordered", tuple(order))
@@ -83,9 +78,7 @@ def _set(joined: Joined) -> Guess:
         options.pop(blank, None)
     clauses = "set" if joined.separator == ";" else f"set split {printer.quoted(joined.separator)}"
     if none := [
-        option
-        for option in options
-        if fold(option) in ("none", "none of the above", "none of these", "không có")
+        option for option in options if fold(option) in ("none", "none of the above", "none of these", "không có")
     ]:
         clauses += f" empty {printer.values(none)}"
     names = [option for option in options if option not in none]
@@ -121,16 +114,10 @@ def _numeric(name: str, values: Counter[str], is_decision: bool) -> Guess | None
     if len(counts) <= 2:
         return Guess(
             missing.strip(),
-            tuple(
-                sorted(
-                    (value for value in values if value not in markers), key=lambda value: (len(value), value)
-                )
-            ),
+            tuple(sorted((value for value in values if value not in markers), key=lambda value: (len(value), value))),
         )
     if scales.are_codes(name, counts):
-        return Guess(
-            missing.strip(), comment=f"{len(counts)} codes; add `ordered` or `bins` if they are amounts"
-        )
+        return Guess(missing.strip(), comment=f"{len(counts)} codes; add `ordered` or `bins` if they are amounts")
     if len(counts) <= (_SMALL_DOMAIN // 2 if is_decision else _SMALL_DOMAIN):
         return Guess(f"{missing}ordered", comment=f"{_written(min(counts))} to {_written(max(counts))}")
     return Guess(
@@ -158,10 +145,6 @@ def _written(number: float) -> str:
 def _bins(counts: Mapping[float, int], wanted: int) -> str:
     """Named by their ranges, so that a rule can be read without the spec."""
     cuts = [_written(cut) for cut in scales.cut_points(counts, wanted)]
-    names = [
-        f"up to {cuts[0]}",
-        *(f"over {low} to {high}" for low, high in pairwise(cuts)),
-        f"over {cuts[-1]}",
-    ]
+    names = [f"up to {cuts[0]}", *(f"over {low} to {high}" for low, high in pairwise(cuts)), f"over {cuts[-1]}"]
     ends = [*(f" <= {cut}" for cut in cuts), ""]
     return "bins {" + ", ".join(printer.word(name) + end for name, end in zip(names, ends, strict=True)) + "}"

@@ -27,9 +27,7 @@ def joined_options(cells: Counts, is_list: bool) -> Joined | None:
     common = dict(Counter(cells).most_common(_MOST_CELLS))
     if is_list or all(cell[0] == "{" and cell[-1] == "}" for cell in common):
         split = splitter(Feature("", (), "", is_set=True, separator=";"), grouped=False)
-        return Joined(
-            ";", _options({tuple(filter(None, map(tidy, split(cell)))): n for cell, n in common.items()})
-        )
+        return Joined(";", _options({tuple(filter(None, map(tidy, split(cell)))): n for cell, n in common.items()}))
     for separator in (";", "|", ","):
         if sum(separator in cell for cell in common) < 2 or all(
             NUMBER.fullmatch(cell.replace(",", "")) for cell in common
@@ -41,9 +39,7 @@ def joined_options(cells: Counts, is_list: bool) -> Joined | None:
         answers = {tuple(filter(None, map(tidy, parts))): count for parts, count in answers.items()}
         company = Counter(option for parts in answers for option in set(map(fold, parts)))
         several = [(part, count) for parts, count in answers.items() if len(parts) > 1 for part in parts]
-        if 2 * sum(count for part, count in several if company[fold(part)] > 1) > sum(
-            count for _, count in several
-        ):
+        if 2 * sum(count for part, count in several if company[fold(part)] > 1) > sum(count for _, count in several):
             return Joined(separator, _options(answers))
     return None
 
@@ -63,8 +59,7 @@ def _parts(cell: str, separator: str) -> tuple[str, ...]:
     for part in cell.split(separator):
         in_number = separator == "," and parts and parts[-1][-1:].isdigit() and re.match(r"000\b|999\b", part)
         if parts and (
-            in_number
-            or (parts[-1].count("(") > parts[-1].count(")") and ")" in cell[len(separator.join(parts)) :])
+            in_number or (parts[-1].count("(") > parts[-1].count(")") and ")" in cell[len(separator.join(parts)) :])
         ):
             parts[-1] += separator + part
         else:
@@ -86,9 +81,7 @@ def _reunited(answers: Mapping[tuple[str, ...], int]) -> dict[tuple[str, ...], i
         only_follows = before[second] == {first}
         # "Yes, always" and "Yes, sometimes": the head never stands alone, nor do its tails.
         heads = only_follows and all(other and before[other] == {first} for other in after[first])
-        tails = after[first] == {second} and all(
-            other and after[other] == {second} for other in before[second]
-        )
+        tails = after[first] == {second} and all(other and after[other] == {second} for other in before[second])
         continues = only_follows and seen[second] > 1 and second[:1].islower() and first[:1].isupper()
         return heads or tails or continues
 

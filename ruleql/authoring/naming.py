@@ -5,16 +5,16 @@ import re
 from ruleql import printer
 
 _LONGEST = 28
-_FILLERS = frozenset(
-    """a about all an and any apply are as at be by choose consider did do does following for from had has have
+_FILLERS = """a about all an and any apply are as at be by choose consider did do does following for from had has have
     how i if in is it many much of on one or please s select that the these this to typically was were what when
-    where which who will with would you your yourself state whether response specify là của bạn có không những các gì nào""".split()
-)
+    where which who will with would you your yourself state whether response specify
+    là của bạn có không những các gì nào"""
+_IS_FILLER = frozenset(_FILLERS.split())
 
 
 def _words(text: str, most: int) -> list[str]:
     words = re.findall(r"[^\W_]+", text.casefold())
-    return ([word for word in words if word not in _FILLERS] or words)[:most]
+    return ([word for word in words if word not in _IS_FILLER] or words)[:most]
 
 
 def short_name(question: str, words: int = 3) -> str:

@@ -15,16 +15,10 @@ class Needs:
         """The features whose values some condition names."""
         self._tables = [table for table in spec.tables.values() if table.profile is profile]
         by_fold = {fold(name): name for name in profile.features}
-        statements = {
-            node.words[0].name: node for file in spec.files for node in parse_file(file).each("table")
-        }
+        statements = {node.words[0].name: node for file in spec.files for node in parse_file(file).each("table")}
         for table in self._tables:
             named = (
-                [
-                    word
-                    for node in statements[table.name].each("conditions", "decision")
-                    for word in node.words
-                ]
+                [word for node in statements[table.name].each("conditions", "decision") for word in node.words]
                 if table.name in statements
                 else []
             )
@@ -32,9 +26,7 @@ class Needs:
                 self.keep(by_fold[fold(word.text)], f"table {table.name} names it")
             if table.decision:
                 self._quoted[table.decision] = f"it is the decision of {table.name}"
-        rule_sets = [
-            rules for rules in spec.rule_sets.values() if spec.tables[rules.table].profile is profile
-        ]
+        rule_sets = [rules for rules in spec.rule_sets.values() if spec.tables[rules.table].profile is profile]
         for rules in rule_sets:
             self.keep(rules.by, f"rules {rules.name} are split by it")
             for test in (test for rule in rules.written for test in rule.premise):
@@ -58,10 +50,7 @@ class Needs:
     def kept(self) -> dict[str, str]:
         """The features that must stay, each with its reason."""
         features = self._profile.features
-        for name, candidates in (
-            ("the profile", features),
-            *((f"table {t.name}", t.conditions) for t in self._tables),
-        ):
+        for name, candidates in (("the profile", features), *((f"table {t.name}", t.conditions) for t in self._tables)):
             if all(other in self._idle and other not in self._reasons for other in candidates):
                 self.keep(next(iter(candidates)), f"{name} would have nothing left")
         staying = [name for name in features if name not in self._idle or name in self._reasons]
@@ -73,9 +62,7 @@ class Needs:
 
     def fixed_values(self, feature: Feature) -> str | None:
         """Why a feature's values must stay as they are, if they must."""
-        is_open_to_all = (
-            feature.otherwise or feature.bounds is not None or not (feature.domain or feature.ordered)
-        )
+        is_open_to_all = feature.otherwise or feature.bounds is not None or not (feature.domain or feature.ordered)
         if self._is_applied and not is_open_to_all:
             return "the new objects of `apply` may have any of them"
         return self._quoted.get(feature.name)

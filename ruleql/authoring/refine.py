@@ -53,9 +53,7 @@ class _Editor:
     def comment(self, position: int, text: str) -> None:
         """On a line of its own, above the one that the position is in."""
         start = self.line_start(position)
-        self.edits.append(
-            _Edit(start, start, f"{self.indent(position)}{text if text[0] == '#' else '# ' + text}\n")
-        )
+        self.edits.append(_Edit(start, start, f"{self.indent(position)}{text if text[0] == '#' else '# ' + text}\n"))
 
     def replace(self, start: int, end: int, text: str) -> None:
         for found in _COMMENT.finditer(self.text, start, end):
@@ -102,10 +100,7 @@ class _Refiner:
                 needs.keep(judgement.answers.name, "it is useful within a segment")
         # `optional *` takes whatever is not ignored, and columns are ignored by name.
         for name in idle if self.star else ():
-            if any(
-                self.header.names.count(self.header.names[at]) > 1
-                for at in self.profile.features[name].columns
-            ):
+            if any(self.header.names.count(self.header.names[at]) > 1 for at in self.profile.features[name].columns):
                 needs.keep(name, "its column shares a name with another")
         removed = idle - needs.kept().keys()
         for judgement in overall:
@@ -156,9 +151,7 @@ class _Refiner:
         ):
             listed = [f"{shorten(value, 40)} ({count:,.0f})" for value, count, _, _ in same]
             more = f" and {len(listed) - 8:,} more" if len(listed) > 8 else ""
-            self._say(
-                feature.name, f"{feature.name}: merged {', '.join(listed[:8])}{more} into {target}: too rare."
-            )
+            self._say(feature.name, f"{feature.name}: merged {', '.join(listed[:8])}{more} into {target}: too rare.")
         if unused:
             self._say(
                 feature.name,
@@ -166,9 +159,7 @@ class _Refiner:
             )
         self._rewrite(feature, judgement.answers.values, merges, unused)
 
-    def _rewrite(
-        self, feature: Feature, values: Sequence[str], merges: dict[str, str], unused: Sequence[str]
-    ) -> None:
+    def _rewrite(self, feature: Feature, values: Sequence[str], merges: dict[str, str], unused: Sequence[str]) -> None:
         node = self.nodes.get(feature.name)
         clause = node and next(node.each("in", "bins"), None)
         position = self._position(feature.name)
@@ -213,14 +204,10 @@ def _members(
             kept[target] = into._replace(spellings=into.spellings + domain[name].spellings)
     if catches_all and kept.get("other") == Value("other", ("other",)) and len(kept) > 1:
         del kept["other"]
-    return list(
-        map(printer.member, kept.values())
-    ), " otherwise other" if catches_all and not feature.otherwise else ""
+    return list(map(printer.member, kept.values())), " otherwise other" if catches_all and not feature.otherwise else ""
 
 
-def _bins(
-    clause: Node, values: Sequence[str], merges: dict[str, str], unused: Sequence[str]
-) -> Iterator[str]:
+def _bins(clause: Node, values: Sequence[str], merges: dict[str, str], unused: Sequence[str]) -> Iterator[str]:
     """A bin that goes leaves its range to a neighbour, which ends where the last of them ended."""
     owners = [None if value in unused else merges.get(value, value) for value in values]
     for at, owner in enumerate(owners):

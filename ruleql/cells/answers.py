@@ -56,9 +56,7 @@ class Answers:
         """That an answer holds one of these values, where the two past the domain are missing and empty."""
         if values[0] >= len(self.values):
             return Condition(self.name, "is missing" if values[0] == len(self.values) else "is empty")
-        return Condition(
-            self.name, "has any" if self.feature.is_set else "in", tuple(self.values[v] for v in values)
-        )
+        return Condition(self.name, "has any" if self.feature.is_set else "in", tuple(self.values[v] for v in values))
 
     @cached_property
     def tolerance_cells(self) -> Sets:
@@ -75,8 +73,8 @@ class Answers:
         named = np.zeros(len(self.values), bool)
         if compare := COMPARISONS.get(condition.operator):
             if self.feature.domain:
-                return np.asarray(compare(np.arange(len(named)), self.place(condition.values[0])))
-            return np.asarray(compare(self._numbers, float(condition.values[0])))
+                return compare(np.arange(len(named)), self.values.index(condition.values[0]))
+            return compare(self._numbers, float(condition.values[0]))
         named[[place for value in condition.values if (place := self.place(value)) is not None]] = True
         return named
 
@@ -84,16 +82,12 @@ class Answers:
     def _numbers(self) -> Array:
         try:
             numbers = plain_numbers(self.values, self.feature.decimal)
-            stray = next(
-                (value for value, number in zip(self.values, numbers, strict=True) if not number), None
-            )
+            stray = next((value for value, number in zip(self.values, numbers, strict=True) if not number), None)
         except AmbiguousNumber as error:
             stray = self.values[error.position]
         if stray is not None:
             message = f"{self.name} is compared with a number, and {shorten(stray)} is not clearly one"
-            raise DataError(
-                Diagnostic(message, self.feature.span, "declare the feature `ordered`, to see its place")
-            )
+            raise DataError(Diagnostic(message, self.feature.span, "declare the feature `ordered`, to see its place"))
         return np.array(numbers, float)
 
     def satisfying(self, condition: Condition, or_unknown: bool = False) -> Array:

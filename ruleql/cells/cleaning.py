@@ -84,7 +84,7 @@ def _combine(feature: Feature, values: Sequence[str], meanings: Sets) -> tuple[S
             given = listing([values[value] for value in chosen[several[0]]], 4)
             raise CellProblem(
                 several[:1].tolist(),
-                f"{feature.name} takes one value an object, and {len(several):,} distinct answers have several, such as {given}",
+                f"{feature.name} takes one value an object, and here it has {given}",
                 "declare it as a `set`; a decision needs a column with one value",
             )
         codes[chosen.sizes > 0] = FIRST + chosen.items
@@ -100,9 +100,7 @@ def _combine(feature: Feature, values: Sequence[str], meanings: Sets) -> tuple[S
 class _ItemReader:
     """Gives each item its meaning: a state, or FIRST plus its place in the domain."""
 
-    def __init__(
-        self, feature: Feature, items: Sequence[str], counts: list[float], held: Sets | None
-    ) -> None:
+    def __init__(self, feature: Feature, items: Sequence[str], counts: list[float], held: Sets | None) -> None:
         self.feature = feature
         self.texts = list(map(spelling, items))
         self.counts = counts
@@ -140,16 +138,12 @@ class _ItemReader:
         """Each key's commonest spelling, noting those that have several."""
         spelt = {keys[item]: self.texts[item] for item in items}
         if len(spelt) < len(items):
-            variants: dict[str, dict[str, float]] = {
-                keys[i]: {} for i in items if spelt[keys[i]] != self.texts[i]
-            }
+            variants: dict[str, dict[str, float]] = {keys[i]: {} for i in items if spelt[keys[i]] != self.texts[i]}
             for item in items:
                 if (seen := variants.get(keys[item])) is not None:
                     seen[self.texts[item]] = seen.get(self.texts[item], 0) + self.counts[item]
             for key in sorted(variants):
-                self.merged.append(
-                    [text for _, text in sorted((-n, text) for text, n in variants[key].items())]
-                )
+                self.merged.append([text for _, text in sorted((-n, text) for text, n in variants[key].items())])
                 spelt[key] = self.merged[-1][0]
         return spelt
 
@@ -167,17 +161,11 @@ class _ItemReader:
     def _declared(self, items: Sequence[int], keys: Sequence[str]) -> list[int]:
         feature = self.feature
         assert feature.domain
-        meaning = {
-            key: FIRST + at for at, value in enumerate(feature.domain) for key in self._keys(value.spellings)
-        }
+        meaning = {key: FIRST + at for at, value in enumerate(feature.domain) for key in self._keys(value.spellings)}
         self._spellings([item for item in items if keys[item] in meaning], keys)
-        strays = self._by_count(
-            [item for item in items if keys[item] not in meaning and self.counts[item]], keys
-        )
+        strays = self._by_count([item for item in items if keys[item] not in meaning and self.counts[item]], keys)
         if strays and not feature.otherwise:
-            close = nearest(
-                self.texts[strays[0][0]], (text for value in feature.domain for text in value.spellings)
-            )
+            close = nearest(self.texts[strays[0][0]], (text for value in feature.domain for text in value.spellings))
             advice = "add it to the domain, or add `otherwise other` or `otherwise missing`"
             raise self._problem(
                 strays,
@@ -185,17 +173,13 @@ class _ItemReader:
                 f"did you mean {printer.word(close)}? If not, {advice}" if close else advice,
             )
         self.strays = {self.texts[same[0]]: sum(self.counts[item] for item in same) for same in strays}
-        fallback = (
-            FIRST + list(map(fold, self.values)).index("other") if feature.otherwise == "other" else MISSING
-        )
+        fallback = FIRST + list(map(fold, self.values)).index("other") if feature.otherwise == "other" else MISSING
         return [meaning.get(keys[item], fallback) for item in items]
 
     def _binned(self, items: Sequence[int]) -> list[int]:
         assert self.feature.bounds is not None
         # A number falls in the first bin whose end, as (number, inclusive), is not below (it, True).
-        places = [
-            bisect_left(self.feature.bounds, (float(text or 0), True)) for text in self._numbers(items, True)
-        ]
+        places = [bisect_left(self.feature.bounds, (float(text or 0), True)) for text in self._numbers(items, True)]
         if beyond := [item for item, place in zip(items, places, strict=True) if place == len(self.values)]:
             raise self._problem(
                 self._by_count(beyond, self.texts),
@@ -213,9 +197,7 @@ class _ItemReader:
             words = self._by_count(
                 [item for item, number in zip(items, numbers, strict=True) if not number], self.texts
             )
-            hint = (
-                f"if it means no answer, add `missing {printer.values([shorten(self.texts[words[0][0]])])}`"
-            )
+            hint = f"if it means no answer, add `missing {printer.values([shorten(self.texts[words[0][0]])])}`"
             if self.feature.bounds is None:
                 hint += "; to order words, list them with `in {…}`"
             raise self._problem(words, "is not a number", hint)
@@ -232,10 +214,6 @@ class _ItemReader:
         def shown(group: Sequence[int]) -> str:
             return f"{printer.quoted(shorten(self.texts[group[0]]))} ({sum(self.counts[item] for item in group):,.0f}×)"
 
-        cells = (
-            groups[0]
-            if self.held is None
-            else self.held.owners()[np.isin(self.held.items, groups[0])].tolist()
-        )
+        cells = groups[0] if self.held is None else self.held.owners()[np.isin(self.held.items, groups[0])].tolist()
         others = f"; the same goes for {listing(map(shown, groups[1:]), 4)}" if len(groups) > 1 else ""
         return CellProblem(cells, f"{self.feature.name}: {shown(groups[0])} {complaint}{others}", hint)

@@ -18,11 +18,7 @@ def splitter(feature: Feature, grouped: bool) -> Callable[[str], list[str]]:
 
     def split(cell: str) -> list[str]:
         if cell.startswith(LIST_START):
-            return (
-                cell[1:].split(LIST_SEPARATOR)
-                if len(cell) > 1
-                else [NOTHING_CHOSEN if feature.is_set else ""]
-            )
+            return cell[1:].split(LIST_SEPARATOR) if len(cell) > 1 else [NOTHING_CHOSEN if feature.is_set else ""]
         if at_separator is None:
             return [cell]
         if "{" in cell and (text := cell.strip())[0] == "{" and text[-1] == "}" and fold(text) not in folded:

@@ -13,9 +13,7 @@ TICK, UNKNOWN_MARK, MISSING_MARK = "1", "*", "?"
 NOT_TICKS = frozenset(["", "0", "no", "false"])
 
 
-def column_marks(
-    feature: Feature, columns: Sequence[Sequence[str]], place: str
-) -> list[dict[str, list[str]]]:
+def column_marks(feature: Feature, columns: Sequence[Sequence[str]], place: str) -> list[dict[str, list[str]]]:
     """For each of the feature's columns, given by its distinct cells, the cells behind each mark."""
     assert feature.options is not None
     missing, unknown = set(map(fold, feature.missing)), {"*", *map(fold, feature.unknown)}
@@ -29,13 +27,7 @@ def column_marks(
         for cell in filter(None, cells):
             text = fold(cell)
             is_tick = text not in unticked if ticked is None else text in ticked
-            if (
-                mark := UNKNOWN_MARK
-                if text in unknown
-                else MISSING_MARK
-                if text in missing
-                else TICK * is_tick
-            ):
+            if mark := UNKNOWN_MARK if text in unknown else MISSING_MARK if text in missing else TICK * is_tick:
                 marks[-1].setdefault(mark, []).append(cell)
         ticks = sorted({fold(cell) for cell in marks[-1].get(TICK, ())})
         if len(ticks) > 1 and ticked is None and fold(option) not in seen:
@@ -54,9 +46,7 @@ def tick_items(feature: Feature, cells: Sequence[str]) -> tuple[list[str], Sets]
     width = len(feature.options)
     rows = [[] if cell == NOT_ASKED_CELL else cell.split(ROW_SEPARATOR) for cell in cells]
     owners = np.repeat(np.arange(len(cells)), [len(parts) for parts in rows])
-    marks = np.frombuffer("".join(part for parts in rows for part in parts).encode(), np.uint8).reshape(
-        -1, width
-    )
+    marks = np.frombuffer("".join(part for parts in rows for part in parts).encode(), np.uint8).reshape(-1, width)
     items = np.column_stack(
         [marks == ord(TICK), (marks == ord(UNKNOWN_MARK)).any(axis=1), (marks == ord("0")).all(axis=1)]
     )

@@ -43,12 +43,9 @@ class RowFormat(StrEnum):
 
 
 SpecPath = Annotated[Path, typer.Argument(metavar="SPEC", help="A .rql file.")]
-ResultsPath = Annotated[
-    Path, typer.Argument(metavar="RESULTS", help="A results file, or the spec that made it.")
-]
+ResultsPath = Annotated[Path, typer.Argument(metavar="RESULTS", help="A results file, or the spec that made it.")]
 Sources = Annotated[
-    list[str] | None,
-    typer.Option("--source", metavar="NAME=PATH", help="Read this source from another file."),
+    list[str] | None, typer.Option("--source", metavar="NAME=PATH", help="Read this source from another file.")
 ]
 Format = Annotated[ReportFormat, typer.Option("--format", help="Print the report, or every table as JSON.")]
 Lang = Annotated[Language, typer.Option(help="The language of the reports.")]
@@ -86,9 +83,7 @@ def run(
     memory: Annotated[
         str | None, typer.Option(metavar="SIZE", help="Spill to disk to stay within this, such as 1GB.")
     ] = None,
-    threads: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Use this many cores at most.")
-    ] = None,
+    threads: Annotated[int | None, typer.Option(metavar="N", min=1, help="Use this many cores at most.")] = None,
     form: Format = ReportFormat.text,
     lang: Lang = Language.en,
     html: Html = None,
@@ -137,9 +132,7 @@ def explain(spec: SpecPath, source: Sources = None) -> None:
 @app.command()
 def sql(
     results: ResultsPath,
-    query: Annotated[
-        str | None, typer.Argument(metavar="[QUERY]", help="Without one, a prompt opens.")
-    ] = None,
+    query: Annotated[str | None, typer.Argument(metavar="[QUERY]", help="Without one, a prompt opens.")] = None,
     form: Annotated[RowFormat, typer.Option("--format", help="How to print the rows.")] = RowFormat.table,
 ) -> None:
     """Query stored results, read-only."""
@@ -222,12 +215,7 @@ def _show(results: "Results", form: ReportFormat, lang: Language) -> None:
 
 
 def _export(
-    results: "Results",
-    lang: Language,
-    html: Path | None,
-    xlsx: Path | None,
-    csv: Path | None,
-    dot: Path | None,
+    results: "Results", lang: Language, html: Path | None, xlsx: Path | None, csv: Path | None, dot: Path | None
 ) -> None:
     if html:
         results.to_html(html, lang)

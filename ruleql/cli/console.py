@@ -61,9 +61,7 @@ def _show(diagnostic: Diagnostic) -> None:
     lines = [Text.assemble((safe(place), "bold"), ("error: ", "bold red"), safe(diagnostic.message))]
     if diagnostic.span and not diagnostic.data_place:
         line, start, end = diagnostic.span.excerpt()
-        code = Syntax("", RqlLexer(), theme="ansi_dark", background_color="default").highlight(
-            printable(line)
-        )
+        code = Syntax("", RqlLexer(), theme="ansi_dark", background_color="default").highlight(printable(line))
         code.rstrip()
         underline = " " * cell_len(line[:start]) + "^" * max(cell_len(line[start:end]), 1)
         lines += [Text.assemble("    ", code), Text(f"    {underline}", "red")]

@@ -15,7 +15,7 @@ from ruleql.results.reader import query_errors
 from ruleql.text import printable, shorten
 
 _MOST_ROWS = 200
-_WORDS = "select from where group by order having limit join using and or not like in is null desc count sum avg describe show tables"
+_WORDS = "select from where group by order having limit join using and or not like in is null desc count sum"
 
 
 def answer(results: Results, query: str, form: str) -> None:
@@ -69,7 +69,8 @@ def prompt(results: Results, form: str) -> None:
 
     gc.enable()
     columns = results.records(
-        "SELECT DISTINCT column_name FROM duckdb_columns() WHERE database_name = 'results' AND schema_name IN ('main', 'data')"
+        "SELECT DISTINCT column_name FROM duckdb_columns() WHERE database_name = 'results'"
+        " AND schema_name IN ('main', 'data')"
     )
     words = sorted({*_WORDS.split(), *results.tables(), *(column["column_name"] for column in columns)})
     history: History = InMemoryHistory()

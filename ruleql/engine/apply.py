@@ -31,15 +31,9 @@ def run_apply(
             Diagnostic("objects on a cluster stay there, so they get no predictions", application.span, hint)
         )
     rows = fetch_rows(new, new.coded, list(new.answers))
-    confidence, index = (
-        ranking.measures[name][ranking.measures_of] for name in ("confidence", "implication_index")
-    )
-    usable = np.flatnonzero(
-        ((ranking.selected == "best") if rules.best else (index < 0)) & ~np.isnan(confidence)
-    )
-    fired = _first_match(
-        ranking, usable[np.argsort(-comparable(confidence[usable]), kind="stable")], new, rows
-    )
+    confidence, index = (ranking.measures[name][ranking.measures_of] for name in ("confidence", "implication_index"))
+    usable = np.flatnonzero(((ranking.selected == "best") if rules.best else (index < 0)) & ~np.isnan(confidence))
+    fired = _first_match(ranking, usable[np.argsort(-comparable(confidence[usable]), kind="stable")], new, rows)
     covered, outcome = fired >= 0, table.outcome
     predicted = np.append(ranking.decisions, -1)[fired]
     subject = {"rule_set": rules.name, "source": new.profile.source}

@@ -45,9 +45,7 @@ def _descriptions(part: Part, classes: Classes) -> Premises:
     return Premises(conditions, numbers, admit_unknown=True)
 
 
-def _contingency(
-    part: Part, embedded: Embedded, members: Sets, patterns: Array
-) -> tuple[Array, Array, Array]:
+def _contingency(part: Part, embedded: Embedded, members: Sets, patterns: Array) -> tuple[Array, Array, Array]:
     """Each class with each of its decisions, in order, and the mass that has both."""
     rows, parts = part.rows(), len(part.table.population.weighing.parts)
     decisions = part.decisions(rows)

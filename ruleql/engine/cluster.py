@@ -51,9 +51,7 @@ def _count_partition(
     for table in _tables(batches):
         decisions, *columns = (column.to_numpy() for column in table.columns)
         masses = None if weighing.is_plain else weighing.masses(np.column_stack(columns[len(satisfies) :]))
-        counts = Bitsets(satisfies, columns, strata[decisions - FIRST], masses, shape, threads=1).count(
-            candidates
-        )
+        counts = Bitsets(satisfies, columns, strata[decisions - FIRST], masses, shape, threads=1).count(candidates)
         total = counts if total is None else total + counts
     yield from _sent(total)
 

@@ -49,18 +49,12 @@ class Judgement(NamedTuple):
     def optional(self) -> Array:
         domain = self.answers.feature.domain
         return (
-            np.array([not value.mandatory for value in domain])
-            if domain
-            else np.ones(len(self.answers.values), bool)
+            np.array([not value.mandatory for value in domain]) if domain else np.ones(len(self.answers.values), bool)
         )
 
     @property
     def top_share(self) -> float:
-        return (
-            np.nan
-            if self.top is None
-            else float(self.masses[self.top, WEIGHT] / self.masses[EMPTY:, WEIGHT].sum())
-        )
+        return np.nan if self.top is None else float(self.masses[self.top, WEIGHT] / self.masses[EMPTY:, WEIGHT].sum())
 
     @property
     def verdict(self) -> str:
@@ -74,8 +68,7 @@ class Judgement(NamedTuple):
 def judge(population: Population, settings: Evaluation, decisions: Sequence[str]) -> list[Judgement]:
     """Every feature overall, and then within each segment."""
     judgements = [
-        _judged(answers, None, population.masses[name], settings)
-        for name, answers in population.answers.items()
+        _judged(answers, None, population.masses[name], settings) for name, answers in population.answers.items()
     ]
     if by := settings.by:
         names = [name for name in population.answers if name != by]
@@ -118,8 +111,7 @@ def _with_predictions(
                 inside &= population.answers[by].satisfying(segment)[joint.context[1]]
             others = inside & (joint.answers >= EMPTY) & (joint.answers != judgement.top)
             totals, both = (
-                total_by(joint.context[0][r] - FIRST, joint.masses[r], len(outcome.values))
-                for r in (inside, others)
+                total_by(joint.context[0][r] - FIRST, joint.masses[r], len(outcome.values)) for r in (inside, others)
             )
             chances = p_value(Counts.of(totals.sum(axis=0), both.sum(axis=0), totals, both))
             tests += [(chance, value, outcome) for value, chance in enumerate(chances.tolist())]
@@ -162,11 +154,7 @@ def store_judgements(
     intervals = wilson_interval(shares, effective_size(answered[:, WEIGHT], answered[:, SQUARES]))
     for judgement, mass, share, low, high in zip(judgements, answered, shares, *intervals, strict=True):
         answers, masses, top = judgement.answers, judgement.masses, judgement.top
-        segment = (
-            None
-            if judgement.segment is None
-            else population.answers[settings.by or ""].values[judgement.segment]
-        )
+        segment = None if judgement.segment is None else population.answers[settings.by or ""].values[judgement.segment]
         subject = {"profile": settings.profile, "segment": segment, "feature": answers.name}
         columns = value_verdicts(judgement, settings, decisions)
         delta = usefulness.gap(columns["count"][judgement.optional])

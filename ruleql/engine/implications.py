@@ -44,35 +44,23 @@ def run_implications(store: Store, privacy: Privacy, table: DecisionTable, setti
     columns = {"a": texts[found.a], "b": texts[found.b], "n": counts.n, "n_a": counts.n_a, "n_b": counts.n_b}
     columns |= {"n_ab": counts.n_ab, "edge": edge, **found.measures}
     store.add(
-        "implication_sets",
-        table_name=table.name,
-        law=settings.law,
-        threshold=settings.threshold,
-        variables=len(names),
+        "implication_sets", table_name=table.name, law=settings.law, threshold=settings.threshold, variables=len(names)
     )
-    store.add(
-        "implications", table_name=table.name, **{name: column[shown] for name, column in columns.items()}
-    )
+    store.add("implications", table_name=table.name, **{name: column[shown] for name, column in columns.items()})
     for kind, tree in (("similarity", found.similarity_tree), ("cohesion", found.cohesion_tree)):
         members, values = [as_list(texts[merge.members]) for merge in tree], [merge.value for merge in tree]
         store.add(
-            "trees",
-            table_name=table.name,
-            kind=kind,
-            level=np.arange(len(tree)) + 1,
-            members=members,
-            value=values,
+            "trees", table_name=table.name, kind=kind, level=np.arange(len(tree)) + 1, members=members, value=values
         )
 
 
-def _refuse_if_too_many(
-    features: Sequence[Answers], varying: Sequence[Array], settings: Implications
-) -> None:
+def _refuse_if_too_many(features: Sequence[Answers], varying: Sequence[Array], settings: Implications) -> None:
     sizes = [int(usable.sum()) for usable in varying]
     if sum(sizes) > limits.VARIABLES:
         raise limit_error(
             f"{settings.table} has {sum(sizes):,} variables, and implications compare at most {limits.VARIABLES:,}",
-            f"{features[int(np.argmax(sizes))].name} alone has {max(sizes):,} values; leave features out, or use `bins` or `otherwise other`",
+            f"{features[int(np.argmax(sizes))].name} alone has {max(sizes):,} values; "
+            "leave features out, or use `bins` or `otherwise other`",
             settings.span.place,
         )
 
@@ -82,14 +70,11 @@ def _together(
 ) -> Array:
     if not table.is_on_cluster:
         rows = table.rows()
-        return co_occurrences(
-            variables, [rows.codes[answers.name] for answers in features], rows.masses[:, part], size
-        )
+        return co_occurrences(variables, [rows.codes[answers.name] for answers in features], rows.masses[:, part], size)
     population, relation = table.population, table.relation
     weighing = population.weighing
     columns = [
-        (population.column(answers.name), sets.lists())
-        for answers, sets in zip(features, variables, strict=True)
+        (population.column(answers.name), sets.lists()) for answers, sets in zip(features, variables, strict=True)
     ]
     mass, scale = (
         (weighing.parts[WEIGHT], weighing.scale)

@@ -28,13 +28,13 @@ class Loader:
     @cached_property
     def _reused(self) -> list[Profile]:
         """The profiles whose objects some statement needs."""
-        return [statement.profile for statement in (*self.spec.tables.values(), *self.spec.applications)]
+        return [table.profile for table in self.spec.tables.values()] + [
+            each.profile for each in self.spec.applications
+        ]
 
     @cached_property
     def profiles(self) -> list[Profile]:
-        return list(
-            {id(profile): profile for profile in (*self.spec.profiles.values(), *self._reused)}.values()
-        )
+        return list({id(profile): profile for profile in (*self.spec.profiles.values(), *self._reused)}.values())
 
     def population(self, profile: Profile) -> Population:
         if id(profile) not in self.populations:
@@ -45,18 +45,12 @@ class Loader:
             columns = sorted({column for reader in readers for column in reader.columns()})
             rows = self.catalogue.relation(profile.source, columns, once)
             location = self.catalogue.opened[profile.source].location
-            self.populations[id(profile)] = Population(
-                profile, rows, location, self.catalogue.embedded, reused
-            )
+            self.populations[id(profile)] = Population(profile, rows, location, self.catalogue.embedded, reused)
         return self.populations[id(profile)]
 
     def _needs_one_pass(self, profile: Profile) -> bool:
         is_plain = not (
-            profile.where
-            or profile.grouped
-            or profile.count_by
-            or profile.weight_by
-            or self.settings(profile).by
+            profile.where or profile.grouped or profile.count_by or profile.weight_by or self.settings(profile).by
         )
         return is_plain and not any(feature.when or feature.options for feature in profile.features.values())
 
@@ -79,17 +73,11 @@ class Loader:
         conditions = list(table.conditions)
         if table.only_useful:
             overall = (judgement for judgement in self.judgements(table.profile) if judgement.segment is None)
-            idle = {
-                judgement.answers.name for judgement in overall if judgement.verdict in ("useless", "no data")
-            }
+            idle = {judgement.answers.name for judgement in overall if judgement.verdict in ("useless", "no data")}
             if dropped := [name for name in conditions if name in idle]:
                 self.remarks[table.name] = [Remark("not_useful", len(dropped), listing(dropped))]
             if not (conditions := [name for name in conditions if name not in idle]):
                 hint = "write `conditions *`, or raise `theta`"
-                raise DataError(
-                    Diagnostic(f"none of the conditions of {table.name} is useful", table.span, hint)
-                )
-        segments = [
-            rules.by for rules in self.spec.rule_sets.values() if rules.table == table.name and rules.by
-        ]
+                raise DataError(Diagnostic(f"none of the conditions of {table.name} is useful", table.span, hint))
+        segments = [rules.by for rules in self.spec.rule_sets.values() if rules.table == table.name and rules.by]
         return DecisionTable(table, self.population(table.profile), conditions, segments)

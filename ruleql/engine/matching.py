@@ -52,9 +52,9 @@ def masses_by_decision(part: Part, premises: Premises, held_out: bool = False) -
         decisions = part.decisions(rows)
         for batch, found in admitted(premises, satisfied_bits(premises, part.table.population.answers, rows)):
             lines, at = bits.to_pairs(found)
-            masses[batch] = total_by(
-                lines * size + decisions[at], rows.masses[at], len(found) * size
-            ).reshape(-1, size, 3)
+            masses[batch] = total_by(lines * size + decisions[at], rows.masses[at], len(found) * size).reshape(
+                -1, size, 3
+            )
         return masses
     population, relation = part.table.population, part.relation(held_out)
     tests = premises.texts(part.table.test_of, " AND ")

@@ -74,6 +74,4 @@ class Offer(NamedTuple):
 def premise_numbers(part: Part, longest: int) -> Array:
     """How many premises there could be of each length."""
     offers = (Offer.of(part, answers) for answers in part.conditions)
-    return np.array(
-        possible_premises(((offer.size - offer.combinable, offer.combinable) for offer in offers), longest)
-    )
+    return np.array(possible_premises(((offer.size - offer.combinable, offer.combinable) for offer in offers), longest))

@@ -40,9 +40,7 @@ class Premises(NamedTuple):
         used = np.flatnonzero(np.bincount(numbers[numbers >= 0], minlength=1))
         renumbered = np.full(len(self.conditions) + 1, -1, np.int32)
         renumbered[used] = np.arange(len(used))
-        return self._replace(
-            conditions=[self.conditions[number] for number in used], numbers=renumbered[numbers]
-        )
+        return self._replace(conditions=[self.conditions[number] for number in used], numbers=renumbered[numbers])
 
     def texts(self, write: Callable[[Condition], str], between: str, before: Sequence[str] = ()) -> list[str]:
         written = np.array([*map(write, self.conditions), ""], object)
@@ -54,9 +52,7 @@ class Premises(NamedTuple):
             ]
             rows = zip(*columns, strict=True) if columns else [()] * (batch.stop - batch.start)
             has_gaps = (self.numbers[batch] < 0).any()
-            texts += (
-                [between.join(filter(None, row)) for row in rows] if has_gaps else map(between.join, rows)
-            )
+            texts += [between.join(filter(None, row)) for row in rows] if has_gaps else map(between.join, rows)
         return texts
 
 
@@ -87,12 +83,7 @@ class Part:
     """A rule set's overall result, or one segment's; under `holdout`, without the held-out objects."""
 
     def __init__(
-        self,
-        table: DecisionTable,
-        rules: RuleSet,
-        segment: Condition | None,
-        totals: Array,
-        rows: Callable[[], Rows],
+        self, table: DecisionTable, rules: RuleSet, segment: Condition | None, totals: Array, rows: Callable[[], Rows]
     ) -> None:
         self.table = table
         self.rules = rules
@@ -100,23 +91,17 @@ class Part:
         self.totals = totals
         """The mass of each decision."""
         self.everyone = totals.sum(axis=0)
-        self.conditions = [
-            answers for answers in table.conditions if not segment or answers.name != segment.feature
-        ]
+        self.conditions = [answers for answers in table.conditions if not segment or answers.name != segment.feature]
         self._all_rows = rows
         support = rules.min_support
-        self.min_support = (
-            ceil(support * int(self.everyone[PEOPLE])) if isinstance(support, Fraction) else support
-        )
+        self.min_support = ceil(support * int(self.everyone[PEOPLE])) if isinstance(support, Fraction) else support
 
     @cached_property
     def wanted(self) -> Array:
         """The decisions that rules may conclude."""
         if self.rules.conclude is None:
             return np.arange(len(self.totals))
-        return np.unique(
-            [decision_place(self.table.outcome, value, self.rules) for value in self.rules.conclude]
-        )
+        return np.unique([decision_place(self.table.outcome, value, self.rules) for value in self.rules.conclude])
 
     def _side(self, held_out: bool) -> list[str]:
         if not self.rules.holdout:
@@ -145,9 +130,7 @@ class Part:
 
 def decision_place(outcome: Answers, value: str, rules: RuleSet) -> int:
     if (place := outcome.place(value)) is None:
-        hint = (
-            f"{suggestion(value, outcome.values)} A value that nobody has yet can be declared with `in {{…}}`"
-        )
+        hint = f"{suggestion(value, outcome.values)} A value that nobody has yet can be declared with `in {{…}}`"
         raise DataError(Diagnostic(f"no object has {outcome.name} = {value}", rules.span, hint))
     return place
 
@@ -158,21 +141,13 @@ def parts_of(table: DecisionTable, rules: RuleSet) -> Iterator[Part]:
     if rules.holdout and table.is_on_cluster and not population.profile.key:
         hint = "add a `key` to the profile; a cluster's rows have no lasting numbers"
         raise DataError(Diagnostic("`holdout` on a cluster needs a key", rules.span, hint))
-    finding = (
-        table.relation.where(f"NOT {objects.is_held_out(rules.holdout)}") if rules.holdout else table.relation
-    )
+    finding = table.relation.where(f"NOT {objects.is_held_out(rules.holdout)}") if rules.holdout else table.relation
     context = [population.column(rules.by)] if rules.by else []
     found = tally(
-        finding,
-        [population.column(table.outcome.name)],
-        population.weighing,
-        f"decisions of {rules.name}",
-        context,
+        finding, [population.column(table.outcome.name)], population.weighing, f"decisions of {rules.name}", context
     )[0]
     if not found.cells:
-        raise DataError(
-            Diagnostic("`holdout` leaves no object to find rules on", rules.span, "hold out fewer")
-        )
+        raise DataError(Diagnostic("`holdout` leaves no object to find rules on", rules.span, "hold out fewer"))
     decisions = np.array(found.cells) - FIRST
     yield Part(table, rules, None, total_by(decisions, found.masses, size), lambda: table.rows(rules.holdout))
     if not rules.by:

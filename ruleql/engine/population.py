@@ -31,9 +31,7 @@ class Joint(NamedTuple):
 
 
 class Population:
-    def __init__(
-        self, profile: Profile, rows: Relation, location: str, embedded: Embedded, reused: bool
-    ) -> None:
+    def __init__(self, profile: Profile, rows: Relation, location: str, embedded: Embedded, reused: bool) -> None:
         """`reused` says that statements will want the objects themselves, and not only frequencies."""
         self.profile = profile
         self.remarks: list[Remark] = []
@@ -83,17 +81,11 @@ class Population:
             scope.read([condition.feature])
             answers = scope.readings[condition.feature].cleaned.answers
             unseen = list(unseen_values(answers, condition))
-            kept = scope.relation.derive(
-                f"SELECT * FROM {scope.relation.sql} WHERE {scope.test((condition,))}"
-            )
+            kept = scope.relation.derive(f"SELECT * FROM {scope.relation.sql} WHERE {scope.test((condition,))}")
             if not (after := self._count(kept)):
                 hint = f"{answers.name} holds {listing(answers.values) or 'no answers'}"
                 raise DataError(
-                    Diagnostic(
-                        f"no row is left after `where {printer.condition(condition)}`",
-                        self.profile.span,
-                        hint,
-                    )
+                    Diagnostic(f"no row is left after `where {printer.condition(condition)}`", self.profile.span, hint)
                 )
             self.remarks += [Remark("where", before - after, printer.condition(condition)), *unseen]
             scope, before = Scope(self.profile, kept, scope.weighing, scope.location), after
@@ -101,20 +93,14 @@ class Population:
 
     def _weighed(self, scope: Scope) -> Scope:
         given = {"people": self.profile.count_by, "weight": self.profile.weight_by}
-        numbers = {
-            name: number_column(scope, feature, name == "people")
-            for name, feature in given.items()
-            if feature
-        }
+        numbers = {name: number_column(scope, feature, name == "people") for name, feature in given.items() if feature}
         if not numbers:
             return scope
         before, relation = self._count(scope.relation), scope.relation
         relation = relation.derive(
             f"SELECT *, {', '.join(f'{sql} AS {name}' for name, sql in numbers.items())} FROM {relation.sql}"
         )
-        if nobody := before - self._count(
-            positive := relation.where(" AND ".join(f"{name} > 0" for name in numbers))
-        ):
+        if nobody := before - self._count(positive := relation.where(" AND ".join(f"{name} > 0" for name in numbers))):
             self.remarks.append(Remark("zero_weight", nobody))
         weighing = Weighing("people" in numbers, "weight" in numbers)
         return Scope(self.profile, positive if nobody else relation, weighing, scope.location)
@@ -130,8 +116,7 @@ class Population:
         columns = ["n", *(f"c{column}" for column in set(self.profile.key)), *self._numbers(scope.weighing)]
         columns += [f"{cell} AS {name}" for cell, name in zip(cells, names.values(), strict=True)]
         kept = scope.relation.derive(
-            f"SELECT {', '.join(columns)} FROM {scope.relation.sql}",
-            keep=scope.relation.database is self._embedded,
+            f"SELECT {', '.join(columns)} FROM {scope.relation.sql}", keep=scope.relation.database is self._embedded
         )
         return Scope(self.profile, kept, scope.weighing, scope.location, names)
 
@@ -143,19 +128,14 @@ class Population:
         columns += [f"min({name}) AS {name}, max({name}) AS most_{name}" for name in numbers]
         sql = f"SELECT min(n) AS n, {key} AS object, {', '.join(columns)} FROM {rows.sql} GROUP BY {key}"
         self.remarks.append(Remark("grouped", self._count(rows)))
-        grouped = rows.derive(
-            sql if rows.database.keeps_objects else f"{sql} ORDER BY 1", keep=True
-        )._replace(one_scan=False)
+        grouped = rows.derive(sql, keep=True)
         faults = {"object IS NULL": "a column of `group by` is blank here"}
         faults |= {
-            f"{name} <> most_{name}": "the rows of this object differ in their count or weight"
-            for name in numbers
+            f"{name} <> most_{name}": "the rows of this object differ in their count or weight" for name in numbers
         }
         for test, message in faults.items():
             if self._count(grouped.where(test)):
-                raise data_error(
-                    message, "correct it, or leave such rows out with `where`", grouped.first_place(test)
-                )
+                raise data_error(message, "correct it, or leave such rows out with `where`", grouped.first_place(test))
         return Scope(self.profile, grouped, scope.weighing, scope.location, names)
 
     @staticmethod
@@ -170,16 +150,10 @@ class Population:
                 yield Remark("spellings", len(cleaned.merged), "; ".join(examples), name)
             if cleaned.strays:
                 yield Remark(
-                    f"sent_to_{feature.otherwise}",
-                    sum(cleaned.strays.values()),
-                    listing(cleaned.strays, 5),
-                    name,
+                    f"sent_to_{feature.otherwise}", sum(cleaned.strays.values()), listing(cleaned.strays, 5), name
                 )
             values = cleaned.answers.values[:1000]
-            if (
-                not (feature.is_set or feature.domain)
-                and sum(";" in value for value in values) * 2 > len(values) > 2
-            ):
+            if not (feature.is_set or feature.domain) and sum(";" in value for value in values) * 2 > len(values) > 2:
                 yield Remark("looks_like_set", feature=name)
             for condition in feature.when:
                 yield from unseen_values(self._scope.readings[condition.feature].cleaned.answers, condition)
@@ -191,7 +165,7 @@ class Population:
     def coding(self) -> str:
         """The query for `n`, `object`, any `people` and `weight`, and each feature's answer number."""
         columns = [f"{sql} AS {name}" for name, (sql, _) in self._coded_columns.items()]
-        return f"SELECT {', '.join(columns)} FROM {self._scope.relation.sql}"
+        return self._scope.relation.database.joining(", ".join(columns), self._scope.relation.sql)
 
     @cached_property
     def _coded_columns(self) -> dict[str, tuple[str, str]]:
@@ -206,11 +180,11 @@ class Population:
     def coded(self) -> Relation:
         relation = self._scope.relation
         is_near = relation.database is self._embedded or relation.database.keeps_objects
-        coded = relation.derive(self.coding(), keep=self._reused and is_near)
+        # Large lookups are joins, which lose the order of the rows.
+        order = " ORDER BY n" if self._reused and relation.database is self._embedded else ""
+        coded = relation.derive(self.coding() + order, keep=self._reused and is_near)
         if self._reused and not is_near:
-            return fetched(
-                coded, self._embedded, {name: kind for name, (_, kind) in self._coded_columns.items()}
-            )
+            return fetched(coded, self._embedded, {name: kind for name, (_, kind) in self._coded_columns.items()})
         return coded
 
     def objects(self, numbers: Array) -> Array:
@@ -229,13 +203,9 @@ class Population:
         if wanted := [name for name in names if (name, *context) not in self._joints]:
             columns, beside = (list(map(self.column, some)) for some in (wanted, context))
             purpose = f"answers of {self.profile.name} against {listing(context)}"
-            for name, found in zip(
-                wanted, tally(self.coded, columns, self.weighing, purpose, beside), strict=True
-            ):
+            for name, found in zip(wanted, tally(self.coded, columns, self.weighing, purpose, beside), strict=True):
                 if None in found.cells:
-                    raise data_error(
-                        "the source changed while it was being read", "run again", self._scope.location
-                    )
+                    raise data_error("the source changed while it was being read", "run again", self._scope.location)
                 arrays = [np.array(cells, np.int64) for cells in (found.cells, *found.context)]
                 self._joints[name, *context] = Joint(arrays[0], arrays[1:], found.masses)
         return [self._joints[name, *context] for name in names]
@@ -247,6 +217,4 @@ def unseen_values(answers: Answers, condition: Condition) -> Iterator[Remark]:
         for value in condition.values:
             if answers.place(value) is None:
                 close = nearest(value, answers.values)
-                yield Remark(
-                    "unseen_value", detail=value + (f" (≈ {close})" if close else ""), feature=answers.name
-                )
+                yield Remark("unseen_value", detail=value + (f" (≈ {close})" if close else ""), feature=answers.name)

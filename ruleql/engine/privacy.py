@@ -43,24 +43,18 @@ class Privacy(NamedTuple):
         """False for a premise that quotes an answer which few people gave."""
         if self.keeps_rows:
             return np.ones(len(premises.numbers), bool)
-        people = {
-            name: a.by_value(population.masses[name][:, PEOPLE]) for name, a in population.answers.items()
-        }
+        people = {name: a.by_value(population.masses[name][:, PEOPLE]) for name, a in population.answers.items()}
 
         def is_shown(condition: Condition) -> bool:
             answers = population.answers[condition.feature]
             places = [place for value in condition.values if (place := answers.place(value)) is not None]
             return bool(answers.feature.domain or self.shows(people[condition.feature][places]).all())
 
-        return np.asarray(np.array([*map(is_shown, premises.conditions), True])[premises.numbers].all(axis=1))
+        return np.array([*map(is_shown, premises.conditions), True])[premises.numbers].all(axis=1)
 
     def remarks(self, remarks: Iterable[Remark]) -> Iterator[Remark]:
         for remark in remarks:
-            yield (
-                remark
-                if self.keeps_rows or remark.kind not in _QUOTING_CELLS
-                else remark._replace(detail=None)
-            )
+            yield (remark if self.keeps_rows or remark.kind not in _QUOTING_CELLS else remark._replace(detail=None))
 
     def spec_text(self, text: str) -> str:
         text = without_secrets(text)

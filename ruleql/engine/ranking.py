@@ -46,11 +46,7 @@ def ranked(part: Part, candidates: Candidates, families: int) -> Ranking:
     measures, score = all_measures(counts, rules.law)
     adjusted = np.minimum(measures["p_value"] * tested[first], 1)
     measures |= {"n": counts.n, "n_a": counts.n_a, "n_b": counts.n_b, "n_ab": counts.n_ab}
-    measures |= {
-        "counterexamples": counts.counterexamples,
-        "p_adjusted": adjusted,
-        "reliable": adjusted < SIGNIFICANCE,
-    }
+    measures |= {"counterexamples": counts.counterexamples, "p_adjusted": adjusted, "reliable": adjusted < SIGNIFICANCE}
     measure = measures["implication_index" if rules.rank_by == "index" else rules.rank_by]
     score = score if rules.rank_by == "intensity" else measure if rules.rank_by == "index" else -measure
     merit = row_groups(
@@ -59,11 +55,7 @@ def ranked(part: Part, candidates: Candidates, families: int) -> Ranking:
 
     texts = candidates.premises.texts(printer.condition, " and ")
     premise_of = candidates.premise_of[kept]
-    keys = (
-        merit[measures_of],
-        _text_ranks(texts)[premise_of],
-        _text_ranks(part.table.outcome.values)[decisions],
-    )
+    keys = (merit[measures_of], _text_ranks(texts)[premise_of], _text_ranks(part.table.outcome.values)[decisions])
     order = np.argsort(row_groups(keys, len(kept))[0], kind="stable")
     if rules.method == "search" and rules.best:
         order = order[: int(rules.best.amount)]
@@ -73,14 +65,7 @@ def ranked(part: Part, candidates: Candidates, families: int) -> Ranking:
     selected[_chosen(rules.best, in_order)] = "best"
     people = both[order, PEOPLE]
     return Ranking(
-        candidates.premises,
-        texts,
-        premise_of[order],
-        decisions[order],
-        people,
-        measures,
-        measures_of[order],
-        selected,
+        candidates.premises, texts, premise_of[order], decisions[order], people, measures, measures_of[order], selected
     )
 
 
@@ -100,4 +85,4 @@ def _text_ranks(texts: list[str]) -> Array:
 def _chosen(selection: Selection | None, measure: Array) -> Array:
     if selection is None or selection.comparison is None:
         return np.arange(len(measure)) < (selection.amount if selection else 0)
-    return np.asarray(COMPARISONS[selection.comparison](measure, comparable(np.array(selection.amount))))
+    return COMPARISONS[selection.comparison](measure, comparable(np.array(selection.amount)))

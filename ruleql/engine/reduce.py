@@ -14,10 +14,7 @@ from ruleql.results.writer import Store, as_list
 
 def run_reduce(store: Store, privacy: Privacy, table: DecisionTable) -> None:
     rows, values = table.rows(), table.outcome.values
-    attributes, decisions = (
-        rows.attributes(table.conditions),
-        rows.codes[table.outcome.name].astype(np.int64) - FIRST,
-    )
+    attributes, decisions = (rows.attributes(table.conditions), rows.codes[table.outcome.name].astype(np.int64) - FIRST)
     kinds, first = row_groups([*(attribute.codes for attribute in attributes), decisions], len(decisions))
     masses = total_by(kinds, rows.masses, len(first))
     found = reduce([attribute.take(first) for attribute in attributes], decisions[first], masses[:, WEIGHT])
@@ -25,17 +22,9 @@ def run_reduce(store: Store, privacy: Privacy, table: DecisionTable) -> None:
     names = [answers.name for answers in table.conditions]
     store.add("reductions", table_name=table.name, dependency=found.dependency, complete=found.complete)
     store.add(
-        "reducts",
-        table_name=table.name,
-        features=[as_list(names[at] for at in reduct) for reduct in found.reducts],
+        "reducts", table_name=table.name, features=[as_list(names[at] for at in reduct) for reduct in found.reducts]
     )
-    store.add(
-        "condition_roles",
-        table_name=table.name,
-        feature=names,
-        core=found.core,
-        significance=found.significance,
-    )
+    store.add("condition_roles", table_name=table.name, feature=names, core=found.core, significance=found.significance)
 
     possible, certain = found.possible, found.possible.sizes == 1
     lower = total_by(decisions[first][certain], masses[certain], len(values))
@@ -50,9 +39,7 @@ def run_reduce(store: Store, privacy: Privacy, table: DecisionTable) -> None:
     )
     if store.keeps_rows and not table.is_on_cluster:
         regions, examples = possible.distinct()
-        lists = np.array(
-            [as_list(values[value] for value in some) for some in possible.take(examples).lists()], object
-        )
+        lists = np.array([as_list(values[value] for value in some) for some in possible.take(examples).lists()], object)
         objects = table.population.objects(rows.numbers)
         store.add(
             "object_regions",

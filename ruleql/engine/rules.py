@@ -57,9 +57,7 @@ def written_rules(part: Part) -> Candidates:
     premises = Premises.of([tuple(map(spelt, rule.premise)) for rule in written])
     decisions = np.array([decision_place(outcome, rule.decision, part.rules) for rule in written])
     masses, each = masses_by_decision(part, premises), np.arange(len(written))
-    return Candidates(
-        premises, each, decisions, masses.sum(axis=1), masses[each, decisions], float(len(written))
-    )
+    return Candidates(premises, each, decisions, masses.sum(axis=1), masses[each, decisions], float(len(written)))
 
 
 def _store(store: Store, privacy: Privacy, part: Part, ranking: Ranking, classes: ClassList | None) -> None:
@@ -91,9 +89,7 @@ def _store(store: Store, privacy: Privacy, part: Part, ranking: Ranking, classes
     used, measures_of = np.unique(ranking.measures_of[shown], return_inverse=True)
     first = store.new_ids("measures", len(used))
     store.add(
-        "store.measures",
-        measures_id=first + np.arange(len(used)),
-        **{k: v[used] for k, v in ranking.measures.items()},
+        "store.measures", measures_id=first + np.arange(len(used)), **{k: v[used] for k, v in ranking.measures.items()}
     )
     store.add(
         "store.rules",
@@ -128,9 +124,7 @@ def _store_premises(store: Store, part: Part, premises: Premises, texts: list[st
         lambda condition: part.table.predicate(condition, some.admit_unknown), " AND ", part.predicates()
     )
     written = np.array([text or "TRUE" for text in predicates], object)
-    store.add(
-        "store.premises", premise_id=ids[used], premise=np.array(texts, object)[used], predicate=written
-    )
+    store.add("store.premises", premise_id=ids[used], premise=np.array(texts, object)[used], predicate=written)
     return ids
 
 
@@ -144,9 +138,7 @@ def _held_out(
     return {"holdout_n_a": n_a, "holdout_confidence": ratio(masses[inverse, decisions, WEIGHT], n_a)}
 
 
-def _store_classes(
-    store: Store, part: Part, number: int, classes: ClassList, shown: Array, premise_ids: Array
-) -> None:
+def _store_classes(store: Store, part: Part, number: int, classes: ClassList, shown: Array, premise_ids: Array) -> None:
     kinds, first = classes.decisions.distinct()
     values = part.table.outcome.values
     lists = np.array(

@@ -20,9 +20,7 @@ _WORTH_WAITING = 10_000_000
 """Bytes of input, past which a run makes sure of its target before it reads them."""
 
 
-def run(
-    spec: Spec, catalogue: Catalogue, target: Path, keeps_rows: bool, progress: Progress, began: float
-) -> None:
+def run(spec: Spec, catalogue: Catalogue, target: Path, keeps_rows: bool, progress: Progress, began: float) -> None:
     if any(rules.method == "search" for rules in spec.rule_sets.values()):
         Thread(target=_load_kernel).start()
     if spec.implications:

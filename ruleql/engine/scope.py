@@ -56,9 +56,7 @@ class Scope:
             if feature.options is None:
                 return f"c{feature.columns[0]}"
             marks = column_marks(feature, [seen[column] for column in feature.columns], self.location)
-            return objects.ticks(
-                self.relation.database.dialect, list(zip(feature.columns, marks, strict=True))
-            )
+            return objects.ticks(self.relation.database.dialect, list(zip(feature.columns, marks, strict=True)))
 
         return [cell(feature) for feature in features]
 
@@ -69,9 +67,7 @@ class Scope:
             self.read(earlier)
         features = [self.profile.feature(name) for name in wanted if name not in self.readings]
         cells = [
-            objects.if_asked(self.relation.database.dialect, self.test(feature.when), cell)
-            if feature.when
-            else cell
+            objects.if_asked(self.relation.database.dialect, self.test(feature.when), cell) if feature.when else cell
             for feature, cell in zip(features, self.answer_cells(features), strict=True)
         ]
         tallies = tally(self.relation, cells, self.weighing, f"frequencies of {self.profile.name}", key=key)
@@ -106,9 +102,7 @@ class Scope:
             )
         repeated = sorted(found.cells)
         test = f"{key} = {relation.database.dialect.literal(repeated[0])}"
-        first, last = relation.rows(
-            "the places of a key", f"SELECT min(n), max(n) FROM {relation.sql} WHERE {test}"
-        )[0]
+        first, last = relation.rows("the places of a key", f"SELECT min(n), max(n) FROM {relation.sql} WHERE {test}")[0]
         others = f"; so do {listing(repeated[1:], 4)}" if len(repeated) > 1 else ""
         return data_error(
             f"the key {shorten(repeated[0])} repeats that of {relation.place(first)}{others}",

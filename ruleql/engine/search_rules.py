@@ -27,11 +27,7 @@ def search_rules(part: Part, threads: int) -> Candidates:
         # A condition that too few objects satisfy is on offer, but needs no bitset.
         sets = offer.satisfied()
         usable = np.bincount(sets.items, offer.people[sets.owners()], offer.size) >= max(part.min_support, 1)
-        sets, start, numbers = (
-            sets.keep_items(usable[sets.items]),
-            len(origins),
-            np.flatnonzero(usable).tolist(),
-        )
+        sets, start, numbers = (sets.keep_items(usable[sets.items]), len(origins), np.flatnonzero(usable).tolist())
         satisfies.append(Sets(sets.sizes, (start + np.cumsum(usable) - 1)[sets.items]))
         origins += [(offer, number) for number in numbers]
         successors += [
@@ -65,14 +61,11 @@ def search_rules(part: Part, threads: int) -> Candidates:
             None if weighing.is_plain else rows.masses,
         )
         count = counting.Bitsets(satisfies, codes, strata[part.decisions(rows)], masses, shape, threads).count
-        search = search._replace(
-            words=words_for(len(rows.numbers)) * (1 if weighing.is_plain else _WEIGHTED_COST)
-        )
+        search = search._replace(words=words_for(len(rows.numbers)) * (1 if weighing.is_plain else _WEIGHTED_COST))
     found = best_rules(search, count)
 
     premises = [
-        tuple(origins[n][0].condition(origins[n][1]) for n in premise if n >= 0)
-        for premise in found.premises.tolist()
+        tuple(origins[n][0].condition(origins[n][1]) for n in premise if n >= 0) for premise in found.premises.tolist()
     ]
     lengths = (found.premises >= 0).sum(axis=1)
     tested = premise_numbers(part, rules.max_conditions)[lengths] * rules.max_conditions * len(wanted)

@@ -41,9 +41,7 @@ def store_table(store: Store, table: DecisionTable) -> None:
         _store_binary_form(store, table, data)
         tolerance = predicates.tolerance(data, [table.columns[answers.name] for answers in table.conditions])
         other = "other", "An object whose cells share a value with its cells on every condition"
-        store.new_view(
-            f"tolerance.{DUCKDB.identifier(table.name)}", tolerance, "The tolerant pairs", [_OBJECT, other]
-        )
+        store.new_view(f"tolerance.{DUCKDB.identifier(table.name)}", tolerance, "The tolerant pairs", [_OBJECT, other])
 
 
 def _weight(table: DecisionTable) -> str:
@@ -58,9 +56,7 @@ def _answer_texts(answers: Answers) -> list[str | None]:
     texts[UNKNOWN], texts[EMPTY] = predicates.UNKNOWN, ""
     if not answers.feature.is_set:
         return [*texts, *answers.values]
-    return texts + [
-        as_list(map(answers.values.__getitem__, values)) for values in answers.sets.lists()[FIRST:]
-    ]
+    return texts + [as_list(map(answers.values.__getitem__, values)) for values in answers.sets.lists()[FIRST:]]
 
 
 def _store_rows(store: Store, table: DecisionTable, view: str) -> None:
@@ -82,9 +78,7 @@ def _store_rows(store: Store, table: DecisionTable, view: str) -> None:
         columns.append(f"{cell} AS {DUCKDB.identifier(column.name)}")
         texts += _answer_texts(population.answers[name])
     answers = store.new_table("answers", "SELECT ?::VARCHAR[] AS texts", texts)
-    described = [
-        (column.name, population.answers[name].feature.question) for name, column in table.columns.items()
-    ]
+    described = [(column.name, population.answers[name].feature.question) for name, column in table.columns.items()]
     store.new_view(
         view,
         f"SELECT object, object_weight, {', '.join(columns)} FROM {rows} CROSS JOIN {answers}",
@@ -106,9 +100,7 @@ def _store_binary_form(store: Store, table: DecisionTable, data: str) -> None:
         store.remark("table", table.name, [Remark("onehot_partial", len(left_out), listing(left_out))])
     labels = [f"{answers.name}={value}".replace("\0", " ") for answers in shown for value in answers.values]
     names = unique_names(labels, ["object"])
-    query = predicates.binary_form(
-        data, [(table.columns[answers.name], answers.values) for answers in shown], names
-    )
+    query = predicates.binary_form(data, [(table.columns[answers.name], answers.values) for answers in shown], names)
     described = [(name, f"Whether {label}") for name, label in zip(names, labels, strict=True)]
     store.new_view(f"onehot.{DUCKDB.identifier(table.name)}", query, comment, [_OBJECT, *described])
 

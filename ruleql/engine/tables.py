@@ -70,24 +70,16 @@ class DecisionTable:
         self.population = population
         self.conditions = [population.answers[name] for name in conditions]
         self.decision = population.answers[table.decision] if table.decision else None
-        self.roles = dict.fromkeys(conditions, "condition") | dict.fromkeys(
-            filter(None, [table.decision]), "decision"
-        )
+        self.roles = dict.fromkeys(conditions, "condition") | dict.fromkeys(filter(None, [table.decision]), "decision")
         self.roles |= {name: "segment" for name in segments if name not in self.roles}
         self.columns = {
             name: Column(
-                column,
-                population.answers[name].feature.is_set,
-                bool(population.masses[name][UNKNOWN, PEOPLE]),
+                column, population.answers[name].feature.is_set, bool(population.masses[name][UNKNOWN, PEOPLE])
             )
-            for name, column in zip(
-                self.roles, unique_names(self.roles, ["object", "object_weight"]), strict=True
-            )
+            for name, column in zip(self.roles, unique_names(self.roles, ["object", "object_weight"]), strict=True)
         }
         self.test = f"{population.column(table.decision)} >= {FIRST}" if table.decision else "1 = 1"
-        self.total = (
-            population.masses[table.decision][FIRST:].sum(axis=0) if table.decision else population.total
-        )
+        self.total = population.masses[table.decision][FIRST:].sum(axis=0) if table.decision else population.total
         self._rows: dict[Fraction | None, Rows] = {}
         if not self.total[PEOPLE]:
             hint = f"check the column of {table.decision}, and its missing markers"
@@ -142,37 +134,23 @@ class DecisionTable:
             answers = self.population.answers[condition.feature]
             admitted = tuple(answers.values[value] for value in np.flatnonzero(answers.named(condition)))
             condition = Condition(condition.feature, "in", admitted)
-        return predicate(
-            self.relation.database.dialect, self.columns[condition.feature], condition, or_unknown
-        )
+        return predicate(self.relation.database.dialect, self.columns[condition.feature], condition, or_unknown)
 
     def giveaways(self) -> Iterator[Remark]:
         """Conditions that fix a decision almost perfectly: often they were only recorded after it."""
         totals = self.population.masses[self.outcome.name][FIRST:, PEOPLE]
         possible = (
-            (totals >= _GIVEAWAY_PEOPLE)
-            & (totals <= totals.sum() - _GIVEAWAY_PEOPLE)
-            & (totals < 0.9 * totals.sum())
+            (totals >= _GIVEAWAY_PEOPLE) & (totals <= totals.sum() - _GIVEAWAY_PEOPLE) & (totals < 0.9 * totals.sum())
         )
         for answers in self.conditions if possible.any() else ():
             joint = self.joints[answers.name]
             known = joint.answers != UNKNOWN
-            codes, decisions, people = (
-                joint.answers[known],
-                joint.context[0][known],
-                joint.masses[known, PEOPLE],
-            )
+            codes, decisions, people = (joint.answers[known], joint.context[0][known], joint.masses[known, PEOPLE])
             held = answers.tolerance_cells.take(codes)
             # Groups of objects: those who answered at all, and those with each value.
-            by_state = _telling(
-                (codes >= FIRST).astype(np.int64), decisions, people, len(totals), together=False
-            )
+            by_state = _telling((codes >= FIRST).astype(np.int64), decisions, people, len(totals), together=False)
             by_value = _telling(
-                held.items,
-                decisions[held.owners()],
-                people[held.owners()],
-                len(totals),
-                not answers.feature.is_set,
+                held.items, decisions[held.owners()], people[held.owners()], len(totals), not answers.feature.is_set
             )
             coverage = np.maximum(by_state, by_value) / np.maximum(totals, 1) * possible
             if coverage.max() >= _GIVEAWAY_COVERAGE:

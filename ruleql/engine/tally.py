@@ -1,6 +1,7 @@
 """Asking a database for frequencies, and getting them back as arrays."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,19 +63,13 @@ def tally(
         part = columns[start : start + step]
         unique = len(part) - 1 if key and start + step >= len(columns) else None
         sql = counting.frequencies(
-            dialect,
-            relation.table or relation.sql,
-            part,
-            context,
-            weighing.parts,
-            _plan(relation, len(part)),
-            unique,
+            dialect, relation.table or relation.sql, part, context, weighing.parts, _plan(relation, len(part)), unique
         )
         for row in relation.rows(purpose, sql):
             found[start + row[0]].append(row)
     tallies = []
     for rows in found:
-        fields = list(zip(*rows, strict=True)) or [()] * (2 + len(context) + len(weighing.parts))
+        fields = [list(map(itemgetter(at), rows)) for at in range(2 + len(context) + len(weighing.parts))]
         sums = np.array(fields[2 + len(context) :], float).T
         tallies.append(Tally(fields[1], fields[2 : 2 + len(context)], weighing.masses(sums)))
     position = {cell: at for at, cell in enumerate(distinct)}
@@ -84,9 +79,7 @@ def tally(
 def _plan(relation: Relation, columns: int) -> counting.Plan:
     """A branch for each column is quickest where columns are stored apart, but is dear to plan."""
     if columns > _WIDE and relation.database.dialect.unpivots:
-        rows = (
-            0 if relation.one_scan else relation.database.rows(f"SELECT count(*) FROM {relation.sql}")[0][0]
-        )
+        rows = 0 if relation.one_scan else relation.database.rows(f"SELECT count(*) FROM {relation.sql}")[0][0]
         return "unpivot" if rows < _ROWS_A_BRANCH * columns else "branches"
     return "grouping sets" if relation.one_scan else "branches"
 

@@ -15,14 +15,13 @@ def number_column(scope: Scope, feature: Feature, whole: bool) -> str:
     """SQL for each row's number. The database reads plain numbers; any others are cleaned here."""
     relation, cell = scope.relation, f"c{feature.columns[0]}"
     number = relation.database.dialect.plain_number(cell)
-    sound = f"{number} < {_LARGEST}" + (f" AND {number} = round({number})" if whole else "")
+    sound = f"{number} BETWEEN 0 AND {_LARGEST}" + (f" AND {number} = round({number})" if whole else "")
     odd = f"SELECT count(*) FROM {relation.sql} WHERE CASE WHEN {sound} THEN 0 ELSE 1 END = 1"
     if feature.decimal != "," and relation.rows(f"whether {feature.name} holds plain numbers", odd) == [(0,)]:
         return number
     raw = list(
         dict.fromkeys(
-            text or ""
-            for text in tally(relation, [cell], Weighing(), f"the cells of {feature.name}")[0].cells
+            text or "" for text in tally(relation, [cell], Weighing(), f"the cells of {feature.name}")[0].cells
         )
     )
     try:

@@ -48,9 +48,7 @@ def check(document: Document, catalogue: Catalogue, replaced: Mapping[str, Origi
     mistakes.sort(key=lambda d: (order[d.span.file.name], d.span.start) if d.span else (-1, 0))
     unreadable = [diagnostic for error in checker.unreadable for diagnostic in error.diagnostics]
     if mistakes or unreadable:
-        raise (SpecError if mistakes else type(checker.unreadable[0]))(
-            *dict.fromkeys([*mistakes, *unreadable])
-        )
+        raise (SpecError if mistakes else type(checker.unreadable[0]))(*dict.fromkeys([*mistakes, *unreadable]))
     return spec
 
 
@@ -60,18 +58,14 @@ class _Checker:
         self.catalogue = catalogue
         self.problems = Problems()
         self.unreadable: list[DataError] = []
-        self.sources = {
-            name: check_source(node, self.problems) for name, node in self._named("source").items()
-        }
+        self.sources = {name: check_source(node, self.problems) for name, node in self._named("source").items()}
         self.can_open = not (self.problems.found or document.mistakes)
         for name, origin in replaced.items():
             if name in self.sources:
                 self.sources[name] = self.sources[name]._replace(origin=origin)
             else:
                 hint = suggestion(name, self.sources)
-                self.problems.found.append(
-                    Diagnostic(f"the spec has no source named {name} to replace", hint=hint)
-                )
+                self.problems.found.append(Diagnostic(f"the spec has no source named {name} to replace", hint=hint))
         self.binders: dict[str, Binder] = {}
         self.profiles: dict[str, Features | None] = {}
         self.tables: dict[str, tuple[Table, Features] | None] = {}
@@ -82,9 +76,7 @@ class _Checker:
     def spec(self) -> Spec:
         for source in self.sources.values():
             self.catalogue.declare(source, list(self._mentioned(source.name)))
-        domains = {
-            name: check_domain(node.nodes[0], self.problems) for name, node in self._named("domain").items()
-        }
+        domains = {name: check_domain(node.nodes[0], self.problems) for name, node in self._named("domain").items()}
         for name, node in self._named("profile").items():
             source = self.problems.lookup(node.words[1], self.sources, "source") or _stand_in(node.words[1])
             self.profiles[name] = check_profile(node, self._binder(source), domains, self.problems)
@@ -92,9 +84,7 @@ class _Checker:
             self.tables[name] = self._table(node)
         rule_sets = {name: self._rules(node) for name, node in self._named("rules").items()}
         evaluations = [self._evaluation(node) for node in self._named("evaluate").values()]
-        reductions = {
-            name: node.span for name, node in self._named("reduce").items() if self._decided(node.words[0])
-        }
+        reductions = {name: node.span for name, node in self._named("reduce").items() if self._decided(node.words[0])}
         implications = tuple(map(self._implications, self._named("implications").values()))
         applications = tuple(self._applications(rule_sets))
         for source in self.sources.values():
@@ -116,16 +106,10 @@ class _Checker:
 
     def _mentioned(self, source: str) -> Iterator[str]:
         """The words that name a column of the source, also through the rules applied to it."""
-        readers = {
-            (node.kind, node.words[0].name): node for node in self.document.each("profile", "table", "rules")
-        }
-        statements = [
-            node for node in readers.values() if node.kind != "rules" and node.words[1].name == source
-        ]
+        readers = {(node.kind, node.words[0].name): node for node in self.document.each("profile", "table", "rules")}
+        statements = [node for node in readers.values() if node.kind != "rules" and node.words[1].name == source]
         for application in self.document.each("apply"):
-            if application.words[1].name == source and (
-                node := readers.get(("rules", application.words[0].name))
-            ):
+            if application.words[1].name == source and (node := readers.get(("rules", application.words[0].name))):
                 for kind in ("table", "profile"):
                     node = readers.get((kind, node.words[1].name), node)
                 statements.append(node)
@@ -174,9 +158,7 @@ class _Checker:
             return None
         checked = self.problems.lookup(word, self.tables, "table")
         if checked and checked[0].decision is None:
-            self.problems.add(
-                word.span, f"{word.name} has no decision", "add `decision FEATURE` to the table"
-            )
+            self.problems.add(word.span, f"{word.name} has no decision", "add `decision FEATURE` to the table")
         return checked
 
     def _rules(self, statement: Node) -> RuleSet:
@@ -199,10 +181,7 @@ class _Checker:
         if word.name not in self.tables and (features := self.profiles.get(word.name)):
             self._check_case(word)
             profile = features.profile
-            self.tables[word.name] = (
-                Table(word.name, profile, statement.span, tuple(profile.features)),
-                features,
-            )
+            self.tables[word.name] = (Table(word.name, profile, statement.span, tuple(profile.features)), features)
         self.problems.lookup(word, self.tables, "table")
         implications = Implications(word.name, statement.span)
         settings = self.problems.settings(statement.nodes)
@@ -220,9 +199,7 @@ class _Checker:
             if not (rules and source and (checked := self.tables.get(rules.table))):
                 continue
             if (rules.name, source.name) in seen:
-                self.problems.add(
-                    statement.span, "these rules are already applied to this source", "remove it"
-                )
+                self.problems.add(statement.span, "these rules are already applied to this source", "remove it")
             seen.add((rules.name, source.name))
             table = checked[0]
             old, new = self.binders[table.profile.source], self._binder(source)

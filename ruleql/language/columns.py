@@ -25,9 +25,9 @@ class Binder:
         return self.names[position] if 0 <= position < len(self.names) else ""
 
     def question(self, position: int) -> str:
-        return (self.labels[position] if 0 <= position < len(self.labels) else "") or self.name(
-            position
-        ).removesuffix(" - Response")
+        return (self.labels[position] if 0 <= position < len(self.labels) else "") or self.name(position).removesuffix(
+            " - Response"
+        )
 
     def one(self, word: Word) -> int:
         found = self.all(word)
@@ -69,9 +69,7 @@ class Binder:
     def _absent(self, word: Word) -> None:
         if not self.known:
             return
-        starts = [
-            name for name in self.names if word.name and name.casefold().startswith(word.name.casefold())
-        ]
+        starts = [name for name in self.names if word.name and name.casefold().startswith(word.name.casefold())]
         if close := nearest(word.text, self.names):
             hint = f"did you mean {printer.word(shorten(close, 120))}?"
         elif starts:

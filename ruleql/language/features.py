@@ -43,9 +43,7 @@ def check_feature(
         theta=check_theta(clauses, problems),
         rare=check_rare(clauses, problems),
     )
-    markers = {
-        kind: clauses[kind].texts if kind in clauses else () for kind in ("missing", "unknown", "empty")
-    }
+    markers = {kind: clauses[kind].texts if kind in clauses else () for kind in ("missing", "unknown", "empty")}
     feature = feature._replace(
         missing=feature.missing + markers["missing"],
         unknown=feature.unknown + markers["unknown"],
@@ -64,8 +62,11 @@ def check_feature(
     if "bins" in clauses:
         feature = _binned(feature, clauses["bins"], problems)
     if clause := clauses.get("in"):
-        named = clause.words and problems.lookup(clause.words[0], domains, "domain")
-        domain = check_domain(clause.nodes[0], problems) if clause.nodes else named or None
+        domain = (
+            problems.lookup(clause.words[0], domains, "domain")
+            if clause.words
+            else check_domain(clause.nodes[0], problems)
+        )
         feature = feature._replace(domain=domain, exact=feature.exact or _differ_in_case(domain or ()))
     if clause := clauses.get("otherwise"):
         if "in" not in clauses:
@@ -77,7 +78,7 @@ def check_feature(
 def _bound(name: Word, clauses: Mapping[str, Node], binder: Binder, reserved: Collection[int]) -> Feature:
     if clause := clauses.get("from_columns") or clauses.get("from_range"):
         options = binder.options(clause, reserved)
-        shared = commonprefix([binder.question(position) for position in options])
+        shared = commonprefix([binder.question(position) for position in options])  # noqa: RUF071
         return column_feature(name.name, -1, name, binder)._replace(
             columns=tuple(options),
             options=tuple(options.values()),
@@ -101,9 +102,7 @@ def _differ_in_case(domain: Domain) -> bool:
     owners: dict[str, str] = {}
     names = {fold(value.name) for value in domain}
     return len(names) < len(domain) or any(
-        owners.setdefault(fold(text), value.name) != value.name
-        for value in domain
-        for text in value.spellings
+        owners.setdefault(fold(text), value.name) != value.name for value in domain for text in value.spellings
     )
 
 
@@ -119,9 +118,7 @@ def check_domain(members: Node, problems: Problems) -> Domain:
         for word in spelt:
             if (owner := owners.setdefault(spelling(word.text), name)) != name:
                 problems.add(word.span, f"{word.text} already stands for {owner}", "keep it in one place")
-        values[name] = Value(
-            name, tuple(spelling(word.text) for word in spelt), member.kind == "mandatory_value"
-        )
+        values[name] = Value(name, tuple(spelling(word.text) for word in spelt), member.kind == "mandatory_value")
     if not members.nodes:
         problems.add(members.span, "a domain needs at least one value", "for example: {yes, no}")
     return tuple(values.values())
@@ -139,9 +136,7 @@ def _binned(feature: Feature, clause: Node, problems: Problems) -> Feature:
         if node.texts[1] not in ("<", "<="):
             problems.add(node.span, "a bin is given by its upper end, with < or <=", example)
         elif len(bounds) > 1 and bounds[-1] <= bounds[-2]:
-            problems.add(
-                node.span, "this bin ends no later than the one before", "list bins from low to high"
-            )
+            problems.add(node.span, "this bin ends no later than the one before", "list bins from low to high")
     names = clause._replace(nodes=tuple(node._replace(words=node.words[:1]) for node in clause.nodes))
     return feature._replace(domain=check_domain(names, problems), bounds=tuple(bounds))
 

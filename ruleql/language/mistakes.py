@@ -3,7 +3,6 @@
 import re
 
 from lark import UnexpectedInput, UnexpectedToken
-from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from ruleql.diagnostics import Diagnostic, Span, SpecFile, nearest
 from ruleql.language.parser import lark_parser
@@ -61,7 +60,7 @@ def explain(error: UnexpectedInput, file: SpecFile, text: str) -> Diagnostic:
     start = error.pos_in_stream or 0
     if not isinstance(error, UnexpectedToken):
         return _stray_character(Span(file, start, start + 1), text[start])
-    token, accepted = error.token, _accepted(error.interactive_parser)
+    token, accepted = error.token, set(error.accepts)
     opened = _open_braces(text[: len(text) if token.type == "$END" else start])
     if opened and (token.type == "$END" or (token in _FORMS and text[start - 1] == "\n")):
         return Diagnostic("this { is never closed", Span(file, opened[-1], opened[-1] + 1), "add a }")
@@ -80,10 +79,6 @@ def explain(error: UnexpectedInput, file: SpecFile, text: str) -> Diagnostic:
     return Diagnostic(f"{shown} does not belong here", span, _hint(token, accepted, text, start))
 
 
-def _accepted(parser: InteractiveParser | None) -> set[str]:
-    return parser.accepts() if parser else set()
-
-
 def _hint(token: str, accepted: set[str], text: str, start: int) -> str | None:
     keywords = [lark_parser().get_terminal(name).pattern.value for name in accepted - {"$END"}]
     if close := nearest(token, sorted(filter(str.isalpha, keywords)), cutoff=0.7):
@@ -98,9 +93,7 @@ def _hint(token: str, accepted: set[str], text: str, start: int) -> str | None:
         return "a premise has no `or`: write f in {a, b}, or a second rule"
     if token == "=" and "LACKS" not in accepted and "WORD" in accepted:
         return _form(text, start) or "leave out the ="
-    return next((hint for keyword, hint in _PLACES.items() if keyword in accepted), None) or _form(
-        text, start
-    )
+    return next((hint for keyword, hint in _PLACES.items() if keyword in accepted), None) or _form(text, start)
 
 
 def _stray_character(span: Span, character: str) -> Diagnostic:
@@ -109,9 +102,7 @@ def _stray_character(span: Span, character: str) -> Diagnostic:
     if character in "'“”":
         return Diagnostic(f"{character} does not quote text here", span, 'use straight double quotes: "…"')
     shown = character if character.isprintable() else ascii(character)
-    hint = (
-        "lists go in {braces}" if character in "[(" else 'put "quotes" round a name, value or path like this'
-    )
+    hint = "lists go in {braces}" if character in "[(" else 'put "quotes" round a name, value or path like this'
     return Diagnostic(f"`{shown}` does not belong here", span, hint)
 
 

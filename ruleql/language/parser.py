@@ -56,9 +56,8 @@ def read_spec(path: Path, used_at: Span | None = None) -> SpecFile:
         if isinstance(error, UnicodeError):
             hint = "save the spec as UTF-8; a data file goes to `ruleql init`, or in a `source` line"
             raise SpecError(Diagnostic(f"{path} is not UTF-8 text", used_at, hint)) from None
-        reason = getattr(error, "strerror", error)
-        hint = "paths start from the folder of the spec that names them" if used_at else None
-        raise SpecError(Diagnostic(f"cannot read the spec {path}: {reason}", used_at, hint)) from None
+        message = f"cannot read the spec {path}: {getattr(error, 'strerror', error)}"
+        raise SpecError(Diagnostic(message, used_at, used_at and "a path starts from the folder of its spec")) from None
 
 
 def spec_file(name: str, text: str, folder: Path) -> SpecFile:

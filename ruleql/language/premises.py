@@ -17,9 +17,7 @@ def operator_of(node: Node) -> str:
     return node.texts[1] if node.kind == "compare" else node.kind.replace("_", " ")
 
 
-def check_premise(
-    nodes: Iterable[Node], find: Callable[[Node], Feature | None], problems: Problems
-) -> Premise:
+def check_premise(nodes: Iterable[Node], find: Callable[[Node], Feature | None], problems: Problems) -> Premise:
     """`find` gives the feature that a condition is about, or reports that there is none."""
     return tuple(_condition(node, feature, problems) for node in nodes if (feature := find(node)))
 
@@ -28,14 +26,10 @@ def _condition(node: Node, feature: Feature, problems: Problems) -> Condition:
     operator = operator_of(node)
     words = node.words[2:] if node.kind == "compare" else node.words[1:]
     if operator in SET_OPERATORS and not feature.is_set:
-        problems.add(
-            node.span, f"{feature.name} holds one value", "use =, != or in, or declare it as a `set`"
-        )
+        problems.add(node.span, f"{feature.name} holds one value", "use =, != or in, or declare it as a `set`")
     elif operator in COMPARISONS:
         if feature.is_set:
-            problems.add(
-                node.span, f"{feature.name} is a set, and has no one place in an order", "use `has any`"
-            )
+            problems.add(node.span, f"{feature.name} is a set, and has no one place in an order", "use `has any`")
         elif feature.domain and not feature.ordered:
             problems.add(node.span, f"the values of {feature.name} have no order", "declare it `ordered`")
         elif not feature.domain and not NUMBER.fullmatch(words[0].name):

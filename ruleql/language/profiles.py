@@ -35,9 +35,7 @@ class Features:
         return feature
 
 
-def check_profile(
-    statement: Node, binder: Binder, domains: Mapping[str, Domain], problems: Problems
-) -> Features:
+def check_profile(statement: Node, binder: Binder, domains: Mapping[str, Domain], problems: Problems) -> Features:
     once = (node for node in statement.nodes if node.kind not in (*_FEATURES, "ignore", "where"))
     settings = problems.settings(once, ("key", "group_by"))
     key_node = settings.get("key") or settings.get("group_by")
@@ -63,22 +61,16 @@ def check_profile(
         features |= _every_column(binder, used, features, star.span)
     complete = binder.known or not star
     if complete and not features:
-        problems.add(
-            statement.words[0].span, "this profile has no features", "add `optional NAME` or `optional *`"
-        )
+        problems.add(statement.words[0].span, "this profile has no features", "add `optional NAME` or `optional *`")
 
     name, grouped = statement.words[0].name, "group_by" in settings
-    profile = Profile(
-        name, binder.source.name, statement.span, features, {}, key, grouped, (), count_by, weight_by
-    )
+    profile = Profile(name, binder.source.name, statement.span, features, {}, key, grouped, (), count_by, weight_by)
     return Features(_with_premises(profile, statement, binder, problems), complete, problems)
 
 
 def _every_column(binder: Binder, used: set[int], taken: Iterable[str], span: Span) -> dict[str, Feature]:
     positions = [
-        position
-        for position in range(len(binder.names))
-        if position not in used and position not in binder.spare
+        position for position in range(len(binder.names)) if position not in used and position not in binder.spare
     ]
     names = unique_names((binder.names[position] for position in positions), taken)
     return {
@@ -141,9 +133,7 @@ def table_profile(statement: Node, binder: Binder, problems: Problems) -> Featur
         features |= _every_column(binder, used, features, star.span)
     decisions = {fold(node.texts[0]) for node in statement.each("decision")}
     # A decision is split like a set, so that a cell with two values is noticed and refused.
-    features = {
-        name: f._replace(is_set=fold(name) not in decisions, separator=";") for name, f in features.items()
-    }
+    features = {name: f._replace(is_set=fold(name) not in decisions, separator=";") for name, f in features.items()}
     profile = Profile(statement.words[0].name, binder.source.name, statement.span, features, {}, key)
     return Features(profile, binder.known, problems)
 
@@ -169,12 +159,8 @@ def applied_profile(table: Table, old: Binder, new: Binder, span: Span, problems
         )
 
     profile = table.profile
-    present = {
-        name: f for name, old_f in (profile.features | profile.filters).items() if (f := rebound(old_f))
-    }
-    while lost := [
-        name for name, f in present.items() if any(test.feature not in present for test in f.when)
-    ]:
+    present = {name: f for name, old_f in (profile.features | profile.filters).items() if (f := rebound(old_f))}
+    while lost := [name for name, f in present.items() if any(test.feature not in present for test in f.when)]:
         present = {name: feature for name, feature in present.items() if name not in lost}
     absent = [profile.features[name].question for name in table.conditions if name not in present]
     if absent and old.known and new.known:
@@ -183,15 +169,11 @@ def applied_profile(table: Table, old: Binder, new: Binder, span: Span, problems
     key = [position for position in map(moved, profile.key) if position is not None]
     if profile.grouped and len(key) < len(profile.key) and old.known and new.known:
         problems.add(span, f"{new.source.name} lacks a column of `group by`", "add it, under the same name")
-    where = tuple(
-        test for test in profile.where if test.feature in present and test.feature != table.decision
-    )
+    where = tuple(test for test in profile.where if test.feature in present and test.feature != table.decision)
     wanted = [*table.conditions, *filter(None, [table.decision]), *(test.feature for test in where)]
     for name in wanted:
         wanted.extend(
-            test.feature
-            for test in (present[name].when if name in present else ())
-            if test.feature not in wanted
+            test.feature for test in (present[name].when if name in present else ()) if test.feature not in wanted
         )
     return profile._replace(
         name=f"{profile.name} in {new.source.name}",

@@ -33,15 +33,11 @@ def check_table(statement: Node, features: Features, problems: Problems) -> Tabl
             problems.add(word.span, f"{feature.name} is already {role}", "remove it here")
         conditions.append(feature.name)
     if not any(kind in settings for kind in _CONDITIONS):
-        problems.add(
-            statement.words[0].span, "this table has no conditions", "add `conditions *`, or name them"
-        )
+        problems.add(statement.words[0].span, "this table has no conditions", "add `conditions *`, or name them")
     elif "conditions" not in settings:
         conditions = [name for name, feature in features.profile.features.items() if feature is not decision]
         if not conditions and features.complete:
-            problems.add(
-                statement.words[0].span, "no feature is left to be a condition", "add one to the profile"
-            )
+            problems.add(statement.words[0].span, "no feature is left to be a condition", "add one to the profile")
     return Table(
         statement.words[0].name,
         features.profile,
@@ -52,18 +48,14 @@ def check_table(statement: Node, features: Features, problems: Problems) -> Tabl
     )
 
 
-def check_rules(
-    statement: Node, table: Table | None, features: Features | None, problems: Problems
-) -> RuleSet:
+def check_rules(statement: Node, table: Table | None, features: Features | None, problems: Problems) -> RuleSet:
     settings = problems.settings(node for node in statement.nodes if node.kind != "rule")
     rules = RuleSet(statement.words[0].name, statement.words[1].name, statement.span)
     if node := settings.get("method"):
         rules = rules._replace(method=problems.choice(node.words[0], METHODS, "method"))
     if any(statement.each("rule")):
         if node:
-            problems.add(
-                node.span, "written rules need no method", "move them to a `rules` statement of their own"
-            )
+            problems.add(node.span, "written rules need no method", "move them to a `rules` statement of their own")
         rules = rules._replace(method="written")
     if rules.method == "search":
         rules = rules._replace(best=Selection(_SEARCH_BEST), min_support=_SEARCH_SUPPORT)
@@ -72,11 +64,7 @@ def check_rules(
     for kind in ("best", "worst"):
         _check_direction(settings.get(kind), rules.rank_by, problems)
     _check_search(rules, settings, problems)
-    if (
-        table is None
-        or features is None
-        or (decision := table.profile.features.get(table.decision or "")) is None
-    ):
+    if table is None or features is None or (decision := table.profile.features.get(table.decision or "")) is None:
         return rules
     if node := settings.get("conclude"):
         rules = rules._replace(conclude=tuple(check_value(word, decision, problems) for word in node.words))
@@ -85,9 +73,7 @@ def check_rules(
     if (node := settings.get("by")) and (by := features.find(node.words[0])):
         rules = rules._replace(by=by.name)
         if by is decision:
-            problems.add(
-                node.span, "within one decision there is nothing to predict", "split by another feature"
-            )
+            problems.add(node.span, "within one decision there is nothing to predict", "split by another feature")
     written = (_written(node, table, decision, features, problems) for node in statement.each("rule"))
     return rules._replace(written=tuple(dict.fromkeys(written)))
 
@@ -134,17 +120,13 @@ def _check_direction(node: Node | None, measure: str, problems: Problems) -> Non
         sign = ">" if (node.kind == "best") != (measure == "index") else "<"
         if node.texts[0] not in (sign, f"{sign}="):
             side = "higher" if sign == ">" else "lower"
-            problems.add(
-                node.words[0].span, f"the {node.kind} rules have a {side} {measure}", f"write {sign}="
-            )
+            problems.add(node.words[0].span, f"the {node.kind} rules have a {side} {measure}", f"write {sign}=")
 
 
 def _check_search(rules: RuleSet, settings: Mapping[str, Node], problems: Problems) -> None:
     if rules.method != "search":
         if node := settings.get("max_conditions"):
-            problems.add(
-                node.span, "only a search limits its conditions", "add `method search`, or remove this"
-            )
+            problems.add(node.span, "only a search limits its conditions", "add `method search`, or remove this")
         return
     if node := settings.get("worst"):
         problems.add(node.span, "a search finds only the best rules", "remove `worst`")
@@ -157,9 +139,7 @@ def _check_search(rules: RuleSet, settings: Mapping[str, Node], problems: Proble
         problems.add(settings["law"].span, "a search ranks under the normal law", "remove this")
 
 
-def _written(
-    node: Node, table: Table, decision: Feature, features: Features, problems: Problems
-) -> WrittenRule:
+def _written(node: Node, table: Table, decision: Feature, features: Features, problems: Problems) -> WrittenRule:
     def find(condition: Node) -> Feature | None:
         word = condition.words[0]
         if (feature := features.find(word)) and feature.name not in table.conditions:
@@ -170,8 +150,6 @@ def _written(
     concluded, value = node.words
     if features.get(concluded) is not decision:
         problems.add(
-            concluded.span,
-            f"the decision of {table.name} is {decision.name}",
-            f"write `then {decision.name} = …`",
+            concluded.span, f"the decision of {table.name} is {decision.name}", f"write `then {decision.name} = …`"
         )
     return WrittenRule(check_premise(node.nodes, find, problems), check_value(value, decision, problems))

@@ -11,19 +11,8 @@ import numpy as np
 
 from ruleql import limits
 from ruleql.diagnostics import LimitError, limit_error
-from ruleql.methods.sets import (
-    Array,
-    Sets,
-    batches,
-    gather,
-    groups,
-    in_parallel,
-    is_new,
-    joined,
-    ranges,
-    scramble,
-)
-from ruleql.methods.tolerance import Attribute, Blocks
+from ruleql.methods.sets import Array, Sets, batches, gather, groups, in_parallel, is_new, joined, ranges, scramble
+from ruleql.methods.tolerance import Attribute, plain_blocks
 
 _ROWS_AT_ONCE = 4_096
 _PAIRS_AT_ONCE = 500_000
@@ -35,16 +24,15 @@ class Classes(NamedTuple):
     """For each condition, the values that each class's members share; none if all are unknown."""
 
 
-def maximal_classes(
-    attributes: Sequence[Attribute], people: Array, least: float, threads: int = 1
-) -> Classes:
+def maximal_classes(attributes: Sequence[Attribute], people: Array, least: float, threads: int = 1) -> Classes:
     """The maximal classes of at least `least` people."""
-    blocks = Blocks(attributes, len(people))
-    loose = sorted(blocks.loose, key=lambda attribute: attribute.cells.sizes[attribute.codes].sum())
+    homes, varying = plain_blocks(attributes, len(people))
+    blocks = gather(homes, np.arange(len(people)))[1]
+    loose = sorted(varying, key=lambda attribute: attribute.cells.sizes[attribute.codes].sum())
     memberships: list[int] = []
 
     def classes_in(batch: slice) -> Sets:
-        part = blocks.members.take(np.arange(batch.start, batch.stop))
+        part = blocks.take(np.arange(batch.start, batch.stop))
         rows, size = part.items, people[part.items]
         classes = large_enough(Sets(part.sizes, np.arange(len(rows))), size, least)
         for attribute in loose:
@@ -55,7 +43,7 @@ def maximal_classes(
             raise too_many_classes()
         return Sets(classes.sizes, rows[classes.items])
 
-    parts = in_parallel(classes_in, list(batches(blocks.members.sizes, _ROWS_AT_ONCE)), threads)
+    parts = in_parallel(classes_in, list(batches(blocks.sizes, _ROWS_AT_ONCE)), threads)
     return described(Sets.concatenate(parts), attributes, threads)
 
 
@@ -72,7 +60,7 @@ def large_enough(classes: Sets, people: Array, least: float) -> Sets:
 
 
 def _split(classes: Sets, attribute: Attribute) -> Sets:
-    width = int(attribute.cells.items.max(initial=0)) + 1
+    width = attribute.width
     codes, owners = attribute.codes[classes.items], classes.owners()
     if attribute.cells.sizes[codes].sum() > limits.MEMBERSHIPS:
         raise too_many_classes()
@@ -100,9 +88,7 @@ def _maximal(classes: Sets, rows: int) -> Sets:
     classes = classes.take(classes.distinct()[1])
     # Whatever contains a class is among the classes of its least shared member.
     sharing = np.bincount(classes.items, minlength=rows)
-    shared, pivots = np.divmod(
-        classes.reduce(np.minimum, (sharing * rows + np.arange(rows))[classes.items]), rows
-    )
+    shared, pivots = np.divmod(classes.reduce(np.minimum, (sharing * rows + np.arange(rows))[classes.items]), rows)
     suspects = np.flatnonzero(shared > 1)
     if shared.sum() > limits.CLASS_COMPARISONS:
         raise too_many_classes()
@@ -146,9 +132,7 @@ def _true_of_all(classes: Sets, which: Array, claims: Array, test: Callable[[Arr
 
 def described(members: Sets, attributes: Sequence[Attribute], threads: int = 1) -> Classes:
     parts = [members.take(np.arange(b.start, b.stop)) for b in batches(members.sizes, _PAIRS_AT_ONCE)]
-    return Classes(
-        members, in_parallel(lambda attribute: _description(parts, attribute), attributes, threads)
-    )
+    return Classes(members, in_parallel(lambda attribute: _description(parts, attribute), attributes, threads))
 
 
 def _description(parts: Sequence[Sets], attribute: Attribute) -> Attribute:
@@ -158,8 +142,7 @@ def _description(parts: Sequence[Sets], attribute: Attribute) -> Attribute:
     holds = cells.membership()
 
     def shares(values: Array, rows: Array) -> Array:
-        shared: Array = holds(attribute.codes[rows], values) | (cells.sizes[attribute.codes[rows]] == 0)
-        return shared
+        return holds(attribute.codes[rows], values) | (cells.sizes[attribute.codes[rows]] == 0)
 
     # What members share lies within their smallest cell, and is all of it if that is one value.
     codes, narrowed, known = [], [], len(cells)
@@ -167,14 +150,8 @@ def _description(parts: Sequence[Sets], attribute: Attribute) -> Attribute:
         smallest = by_size[classes.reduce(np.minimum, size_rank[classes.items])]
         doubtful = np.flatnonzero((cells.sizes[smallest] > 1) & (classes.sizes > 1))
         values = cells.take(smallest[doubtful])
-        narrowed.append(
-            values.keep_items(_true_of_all(classes, doubtful[values.owners()], values.items, shares))
-        )
+        narrowed.append(values.keep_items(_true_of_all(classes, doubtful[values.owners()], values.items, shares)))
         smallest[doubtful] = known + np.arange(len(doubtful))
         known += len(doubtful)
         codes.append(smallest)
-    every = Sets.concatenate([cells, *narrowed])
-    kinds, first = every.distinct()
-    chosen = kinds[joined(codes)]
-    used = np.bincount(chosen, minlength=len(first)) > 0
-    return Attribute(every.take(first[used]), (np.cumsum(used) - 1)[chosen])
+    return Attribute(Sets.concatenate([cells, *narrowed]), joined(codes)).compacted()

@@ -53,9 +53,7 @@ class Bitsets:
 
         def mark(feature: int) -> None:
             sets = satisfies[feature]
-            kernel.mark(
-                self._bits, positions, codes[feature].astype(np.int32), sets.starts, sets.sizes, sets.items
-            )
+            kernel.mark(self._bits, positions, codes[feature].astype(np.int32), sets.starts, sets.sizes, sets.items)
 
         in_parallel(mark, range(len(satisfies)), threads)
 
@@ -69,9 +67,7 @@ class Bitsets:
 
         def count(part: slice) -> None:
             into = out[ends[part.start] - sizes[part.start] : ends[part.stop - 1]]
-            kernel.count(
-                self._bits, self._bounds, self._masses, prefixes[part], starts[part], sizes[part], lasts, into
-            )
+            kernel.count(self._bits, self._bounds, self._masses, prefixes[part], starts[part], sizes[part], lasts, into)
 
         # Parts are kept short, so that threads stay evenly loaded and Ctrl-C is heard.
         words = int(self._bounds[-1]) + 1

@@ -13,81 +13,61 @@ from ruleql import limits
 from ruleql.methods import bits
 from ruleql.methods.classes import Classes, described, large_enough, too_many_classes
 from ruleql.methods.sets import Array, Sets, joined, row_groups
-from ruleql.methods.tolerance import Attribute, Blocks, Window
+from ruleql.methods.tolerance import Attribute, Blocks
 
 
 class _Descriptions(NamedTuple):
-    blocks: Array
+    homes: Array
     values: list[Attribute]
+    """For each of the table's varying conditions."""
 
     def take(self, indices: Array) -> "_Descriptions":
-        return _Descriptions(self.blocks[indices], [values.take(indices) for values in self.values])
+        return _Descriptions(self.homes[indices], [values.take(indices) for values in self.values])
 
-    def settled(self) -> Array:
-        """True where every condition is down to one value, so that nothing can narrow it."""
-        settled: Array = np.all([values.cells.sizes[values.codes] == 1 for values in self.values], axis=0)
-        return settled
+    def unsettled(self) -> Array:
+        """Those with more than one value somewhere; nothing can narrow the others."""
+        return np.flatnonzero(np.any([values.cells.sizes[values.codes] != 1 for values in self.values], axis=0))
 
 
 def _distinct(parts: Sequence[_Descriptions]) -> _Descriptions:
-    """The parts as one, without repeats and without the cells that nothing uses."""
+    """The parts as one, without repeats."""
     values = []
     for same in zip(*(part.values for part in parts), strict=True):
-        used = [np.unique(attribute.codes, return_inverse=True) for attribute in same]
-        cells = Sets.concatenate([a.cells.take(codes) for a, (codes, _) in zip(same, used, strict=True)])
-        offsets = np.cumsum([0, *(len(codes) for codes, _ in used)])
-        kinds, first = cells.distinct()
-        codes = joined(inverse + offset for (_, inverse), offset in zip(used, offsets, strict=False))
-        values.append(Attribute(cells.take(first), kinds[codes]))
-    blocks = joined(part.blocks for part in parts)
-    _, first = row_groups([blocks, *(attribute.codes for attribute in values)], len(blocks))
-    return _Descriptions(blocks, values).take(first)
+        offsets = np.cumsum([0, *(len(attribute.cells) for attribute in same)])
+        codes = joined(attribute.codes + offset for attribute, offset in zip(same, offsets, strict=False))
+        values.append(Attribute(Sets.concatenate([attribute.cells for attribute in same]), codes).compacted())
+    homes = joined(part.homes for part in parts)
+    _, first = row_groups([homes, *(attribute.codes for attribute in values)], len(homes))
+    return _Descriptions(homes, values).take(first)
 
 
 def greedy_cover(attributes: Sequence[Attribute], people: Array, least: float, threads: int = 1) -> Classes:
     blocks = Blocks(attributes, len(people))
-    members = _members(blocks, _final_descriptions(blocks)) if blocks.loose else blocks.members
+    members = _members(blocks, _final_descriptions(blocks)) if blocks.varying else blocks.members
     return described(large_enough(members, people, least), attributes, threads)
 
 
 def _final_descriptions(blocks: Blocks) -> _Descriptions:
-    starts = _Descriptions(blocks.of_row, blocks.loose)
-    ordered = blocks.of_row[blocks.members.items]
-    holds = [attribute.cells.membership() for attribute in blocks.loose]
-    final, carried, begun = [], starts.take(ordered[:0]), 0
-    for window in blocks.windows():
-        upto = int(np.searchsorted(ordered, window.last_block + 1))
-        moving = _distinct([carried, starts.take(blocks.members.items[begun:upto])])
-        resting, begun = [], upto
-        while len(moving.blocks):
-            moved, rows = _first_narrowing(window, moving)
-            resting.append(moving.take(np.delete(np.arange(len(moving.blocks)), moved)))
-            values = []
-            for mine, theirs, has in zip(moving.values, blocks.loose, holds, strict=True):
-                current, codes = mine.at(moved), theirs.codes[rows]
-                against = codes[current.owners()]
-                kept = current.keep_items(has(against, current.items) | (theirs.cells.sizes[against] == 0))
-                # Where the description was still unknown, the row's own cell takes its place.
-                unknown = np.flatnonzero(current.sizes == 0)
-                at = np.arange(len(moved))
-                at[unknown] = len(moved) + np.arange(len(unknown))
-                values.append(Attribute(Sets.concatenate([kept, theirs.cells.take(codes[unknown])]), at))
-            moving = _Descriptions(moving.blocks[moved], values)
-        rested = _distinct([*resting, moving])
-        unfinished = window.last_block + (window.rows[-1] == blocks.members[window.last_block][-1])
-        over = rested.settled() | (rested.blocks < unfinished)
-        final.append(_distinct([rested.take(np.flatnonzero(over))]))
-        carried = rested.take(np.flatnonzero(~over))
+    moving, final = _Descriptions(blocks.home, blocks.varying), []
+    while len(moving.homes):
+        unsettled, nowhere = moving.unsettled(), len(blocks.home)
+        first = np.full(len(moving.homes), nowhere)
+        for window, found, narrowing in blocks.scan(*moving.take(unsettled), first_only=True):
+            np.minimum.at(first, unsettled[found], window.rows[bits.first_row(narrowing)])
+        final.append(moving.take(np.flatnonzero(first == nowhere)))
+        moved = np.flatnonzero(first < nowhere)
+        pairs = zip(moving.values, blocks.varying, strict=True)
+        narrowed = [_narrowed(mine.at(moved), theirs.take(first[moved])) for mine, theirs in pairs]
+        moving = _distinct([_Descriptions(moving.homes[moved], narrowed)])
     return _distinct(final)
 
 
-def _first_narrowing(window: Window, descriptions: _Descriptions) -> tuple[Array, Array]:
-    """The descriptions that a row of the window narrows, and the first such row of each."""
-    loose = np.flatnonzero(~descriptions.settled())
-    found, met = window.meeting(*descriptions.take(loose))
-    found = loose[found]
-    rows = bits.first_row(met & ~window.containing([values.at(found) for values in descriptions.values]))
-    return found[rows >= 0], window.rows[rows[rows >= 0]]
+def _narrowed(current: Sets, rows: Attribute) -> Attribute:
+    """What each set shares with its row's cell; or that cell, where the set is still unknown."""
+    against = rows.codes[current.owners()]
+    kept = current.keep_items(rows.cells.membership()(against, current.items) | (rows.cells.sizes[against] == 0))
+    codes = np.where(current.sizes > 0, len(rows.cells) + np.arange(len(current)), rows.codes)
+    return Attribute(Sets.concatenate([rows.cells, kept]), codes)
 
 
 def _members(blocks: Blocks, descriptions: _Descriptions) -> Sets:
@@ -98,4 +78,4 @@ def _members(blocks: Blocks, descriptions: _Descriptions) -> Sets:
         rows.append(window.rows[positions])
         if sum(map(len, rows)) > limits.MEMBERSHIPS:
             raise too_many_classes()
-    return Sets.from_pairs(joined(owners), joined(rows), len(descriptions.blocks))
+    return Sets.from_pairs(joined(owners), joined(rows), len(descriptions.homes))

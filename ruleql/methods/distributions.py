@@ -17,22 +17,17 @@ _LOG_FACTORIALS = np.array([math.lgamma(number + 1) for number in range(_TABULAT
 
 def normal_tail(z: Array) -> Array:
     """P(Z > z)."""
-    return (
-        np.fromiter(map(math.erfc, (z / math.sqrt(2)).ravel().tolist()), float, z.size).reshape(z.shape) / 2
-    )
+    return np.fromiter(map(math.erfc, (z / math.sqrt(2)).ravel().tolist()), float, z.size).reshape(z.shape) / 2
 
 
 def _log_factorial(numbers: Array) -> Array:
     x = np.maximum(numbers, _TABULATED)
     stirling = (x + 0.5) * np.log(x) - x + math.log(2 * math.pi) / 2 + (1 / 12 - 1 / (360 * x * x)) / x
-    return np.where(
-        numbers < _TABULATED, _LOG_FACTORIALS[np.clip(numbers, 0, _TABULATED - 1).astype(int)], stirling
-    )
+    return np.where(numbers < _TABULATED, _LOG_FACTORIALS[np.clip(numbers, 0, _TABULATED - 1).astype(int)], stirling)
 
 
 def _log_choose(n: Array, k: Array) -> Array:
-    logs: Array = _log_factorial(n) - _log_factorial(k) - _log_factorial(n - k)
-    return logs
+    return _log_factorial(n) - _log_factorial(k) - _log_factorial(n - k)
 
 
 def _series(length: int, ratio: Callable[[Array, Array], Array]) -> Array:
@@ -40,9 +35,7 @@ def _series(length: int, ratio: Callable[[Array, Array], Array]) -> Array:
     total, term = np.ones(length), np.ones(length)
     live, done, step = np.arange(length), 0, 4
     while len(live):
-        terms = term[live, None] * np.cumprod(
-            np.maximum(ratio(live[:, None], done + np.arange(step)), 0), axis=1
-        )
+        terms = term[live, None] * np.cumprod(np.maximum(ratio(live[:, None], done + np.arange(step)), 0), axis=1)
         total[live] += terms.sum(axis=1)
         term[live] = terms[:, -1]
         live, done = live[term[live] > total[live] * 1e-17], done + step
@@ -52,8 +45,7 @@ def _series(length: int, ratio: Callable[[Array, Array], Array]) -> Array:
 
 def log_hypergeometric(a: Array, b: Array, c: Array, d: Array) -> Array:
     """The log chance of exactly the table [[a, b], [c, d]], given its margins."""
-    logs: Array = _log_choose(a + b, a) + _log_choose(c + d, c) - _log_choose(a + b + c + d, a + c)
-    return logs
+    return _log_choose(a + b, a) + _log_choose(c + d, c) - _log_choose(a + b + c + d, a + c)
 
 
 def fisher(a: Array, b: Array, c: Array, d: Array) -> Array:
@@ -67,8 +59,7 @@ def fisher(a: Array, b: Array, c: Array, d: Array) -> Array:
     )
 
     def ratio(at: Array, k: Array) -> Array:
-        ratios: Array = np.maximum(x[at] - k, 0) * (y[at] - k) / ((w[at] + k + 1) * (z[at] + k + 1))
-        return ratios
+        return np.maximum(x[at] - k, 0) * (y[at] - k) / ((w[at] + k + 1) * (z[at] + k + 1))
 
     tail = np.exp(log_hypergeometric(w, x, y, z)) * _series(len(a), ratio)
     return np.where(certain, 1.0, np.clip(np.where(above, tail, 1 - tail), 0, 1))

@@ -1,7 +1,7 @@
 """Statistical implicative analysis: every pair of variables, and the two trees."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,7 +30,7 @@ def co_occurrences(variables: Sequence[Sets], codes: Sequence[Array], weights: A
     """n_ab for every two variables. `variables` gives those of each answer of each feature."""
     together = np.zeros((size, size))
     # Single precision is twice as fast, and exact while it only adds ones.
-    dtype = np.float32 if (weights == 1).all() else np.float64
+    dtype: Any = np.float32 if (weights == 1).all() else np.float64
     for rows in batches(np.full(len(weights), size + 1), 1 << 22):
         binary = np.zeros((rows.stop - rows.start, size), dtype)
         for sets, answers in zip(variables, codes, strict=True):
@@ -65,9 +65,7 @@ def analyse(together: Array, n: float, related: Array, law: str) -> Analysis:
     }
     similarities, cohesions = np.full((2, *related.shape), np.inf)
     similarities[a, b], cohesions[a, b] = similar, cohesive
-    return Analysis(
-        a, b, counts, measures, list(_similarity_tree(similarities)), list(_cohesion_tree(cohesions))
-    )
+    return Analysis(a, b, counts, measures, list(_similarity_tree(similarities)), list(_cohesion_tree(cohesions)))
 
 
 def _value(shortfall: Array) -> Array:

@@ -40,14 +40,7 @@ def mark(bits: Array, positions: Array, codes: Array, starts: Array, sizes: Arra
 
 @_compiled
 def count(
-    bits: Array,
-    bounds: Array,
-    masses: Array,
-    prefixes: Array,
-    starts: Array,
-    sizes: Array,
-    lasts: Array,
-    out: Array,
+    bits: Array, bounds: Array, masses: Array, prefixes: Array, starts: Array, sizes: Array, lasts: Array, out: Array
 ) -> None:
     """Adds up the rows of each premise, stratum by stratum. Prefix p is extended by each of
     `lasts[starts[p]:][:sizes[p]]` in turn. `masses` is empty where every row counts once."""
@@ -104,13 +97,4 @@ def load() -> None:
     """Loads the compiled code, which otherwise happens at the first call."""
     bits, numbers = np.zeros((0, 0), np.uint64), np.zeros(0, np.int64)
     mark(bits, numbers, numbers.astype(np.int32), numbers, numbers, numbers)
-    count(
-        bits,
-        numbers,
-        np.zeros((0, 3)),
-        np.zeros((0, 0), np.int64),
-        numbers,
-        numbers,
-        numbers,
-        np.zeros((0, 0, 0)),
-    )
+    count(bits, numbers, np.zeros((0, 3)), np.zeros((0, 0), np.int64), numbers, numbers, numbers, np.zeros((0, 0, 0)))

@@ -60,8 +60,7 @@ def ratio(above: Array, below: Array, otherwise: float = np.nan) -> Array:
 def comparable(numbers: Array) -> Array:
     """Rounded to about 12 digits, so that what is equal on paper ties."""
     mantissas, exponents = np.frexp(numbers)
-    rounded: Array = np.ldexp(np.rint(mantissas * 2.0**40), exponents - 40)
-    return rounded
+    return np.ldexp(np.rint(mantissas * 2.0**40), exponents - 40)
 
 
 def implication_index(counts: Counts) -> Array:
@@ -81,8 +80,7 @@ def intensity(counts: Counts, law: str) -> tuple[Array, Array]:
 
 def _entropy(share: Array) -> Array:
     p = np.clip(share, 1e-300, 0.5)
-    entropy: Array = -(p * np.log2(p) + (1 - p) * np.log2(1 - p))
-    return entropy
+    return -(p * np.log2(p) + (1 - p) * np.log2(1 - p))
 
 
 def _error_rates(counts: Counts) -> tuple[Array, Array]:
@@ -98,8 +96,7 @@ def entropic(counts: Counts, phi: Array) -> Array:
 
 def implifiance(counts: Counts, phi: Array) -> Array:
     direct, contrapositive = _error_rates(counts)
-    weighed: Array = phi * ((1 - direct) * (1 - contrapositive)) ** 0.25
-    return weighed
+    return phi * ((1 - direct) * (1 - contrapositive)) ** 0.25
 
 
 def effective_size(weight: Array, squares: Array) -> Array:

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ruleql import limits
-from ruleql.methods.sets import Array, Sets, scramble
-from ruleql.methods.tolerance import Attribute, Blocks, tolerant
+from ruleql.methods.sets import Array, Sets, joined, scramble
+from ruleql.methods.tolerance import WINDOW, Attribute, Blocks, tolerant
 
 _SAMPLE = 400
 _DIFFERENCES_A_FAILURE = 40
@@ -30,8 +30,17 @@ class Reduction(NamedTuple):
 
 
 def possible_decisions(attributes: Sequence[Attribute], decisions: Array) -> Sets:
-    xs, ys = Blocks(attributes, len(decisions)).witnesses(decisions)
-    return Sets.from_pairs(xs, decisions[ys], len(decisions))
+    pairs, held, length = [], 0, len(decisions)
+    for xs, ys in Blocks(attributes, length).witnesses(decisions, np.ones(length, bool)):
+        pairs.append((xs, decisions[ys]))
+        if (held := held + len(xs)) > 16 * length:
+            so_far = _gathered(pairs, length)
+            pairs, held = [(so_far.owners(), so_far.items)], 0
+    return _gathered(pairs, length)
+
+
+def _gathered(pairs: Sequence[tuple[Array, Array]], length: int) -> Sets:
+    return Sets.from_pairs(joined(xs for xs, _ in pairs), joined(seen for _, seen in pairs), length)
 
 
 def reduce(attributes: Sequence[Attribute], decisions: Array, weights: Array) -> Reduction:
@@ -41,11 +50,13 @@ def reduce(attributes: Sequence[Attribute], decisions: Array, weights: Array) ->
     core, significance = [], []
     total = table.key(everything)
     for condition in everything:
-        rest = [other for other in everything if other != condition]
-        confused, _ = table.conflicts(rest, table.suspects(total - table.key([condition])))
-        lost = np.unique(confused)
-        core.append(bool(len(lost)))
-        significance.append(float(weights[lost[certain[lost]]].sum() / weights.sum()))
+        rest, key = [other for other in everything if other != condition], total - table.key([condition])
+        lost = np.zeros(len(decisions), bool)
+        for confused, _ in table.conflicts(rest, table.suspects(key), certain):
+            lost[confused] = True
+        core.append(bool(lost.any()) or (not certain.all() and table.differences(rest, key) is not None))
+        significance.append(float(weights[lost].sum() / weights.sum()))
+    table.steps = 0
     reducts, complete = [], True
     for reduct in _Enumeration(table, [c for c in everything if core[c]]).reducts():
         reducts.append(reduct)
@@ -66,6 +77,7 @@ class _Table:
         self.possible = possible_decisions(attributes, decisions)
         self.steps = 0
         """A measure of the work done, the same on every machine."""
+        self._everyone = np.ones(len(decisions), bool)
         self._may_see = self.possible.membership()
         self._regions = self.possible.distinct()[0].astype(np.uint64)
         self._region_bits = np.uint64(int(self._regions.max(initial=0)).bit_length())
@@ -100,32 +112,30 @@ class _Table:
         near = np.flatnonzero(seen[(key >> np.uint64(48)).astype(np.intp)])
         return near[blocks[np.minimum(np.searchsorted(blocks, key[near]), len(blocks) - 1)] == key[near]]
 
-    def conflicts(self, conditions: Sequence[int], rows: Array) -> tuple[Array, Array]:
-        """Pairs (x, y) of these rows that the conditions confuse, where x must not see y's decision."""
-        if not len(rows):
-            return rows, rows
+    def conflicts(self, conditions: Sequence[int], rows: Array, asking: Array) -> Iterator[tuple[Array, Array]]:
+        """Pairs (x, y) of these rows that the conditions confuse, where x is asking and must not see y's decision."""
+        if not asking[rows].any():
+            return
         blocks = Blocks([self.attributes[condition].take(rows) for condition in conditions], len(rows))
-        xs, ys = (rows[found] for found in blocks.witnesses(self.decisions[rows]))
-        pairs = int(np.square(blocks.members.sizes).sum()) // 500 + 30 * len(rows) + 30_000
-        self.steps += pairs * len(blocks.loose) + 50_000
-        wrong = ~self._may_see(xs, self.decisions[ys])
-        return xs[wrong], ys[wrong]
+        self.steps += (30 * len(rows) + 30_000) * len(blocks.varying) + 50_000
+        windows = len(blocks.members.items) // WINDOW + 1
+        for xs, ys in blocks.witnesses(self.decisions[rows], asking[rows]):
+            self.steps += int(blocks.steps) // (8 * windows)
+            if (wrong := ~self._may_see(rows[xs], self.decisions[rows[ys]])).any():
+                yield rows[xs[wrong]], rows[ys[wrong]]
 
-    def differences(self, conditions: Sequence[int]) -> Array | None:
+    def differences(self, conditions: Sequence[int], key: Array) -> Array | None:
         """Some differences that the conditions miss, one a row; None if they miss none."""
-        key = self.key(conditions)
-        rows = self.suspects(key, _DIFFERENCES_A_FAILURE)
-        if not len(rows):
+        if len(conditions) == len(self.attributes) or not len(rows := self.suspects(key, _DIFFERENCES_A_FAILURE)):
             return None
-        xs, ys = self.conflicts(conditions, rows[:_SAMPLE])
-        if not len(xs):
-            xs, ys = self.conflicts(conditions, self.suspects(key))
-        if not len(xs):
+        found = next(self.conflicts(conditions, rows[:_SAMPLE], self._everyone), None)
+        if not (found := found or next(self.conflicts(conditions, self.suspects(key), self._everyone), None)):
             return None
+        xs, ys = found
         xs, ys = xs[:_SAMPLE], ys[:_SAMPLE]
         pairs = zip(self.attributes, self._values, strict=True)
-        found = np.column_stack([~tolerant(a, xs, ys) if v is None else v[xs] != v[ys] for a, v in pairs])
-        return found[np.argsort(found.sum(axis=1), kind="stable")[:_DIFFERENCES_A_FAILURE]]
+        apart = np.column_stack([~tolerant(a, xs, ys) if v is None else v[xs] != v[ys] for a, v in pairs])
+        return apart[np.argsort(apart.sum(axis=1), kind="stable")[:_DIFFERENCES_A_FAILURE]]
 
 
 class _Enumeration:
@@ -139,13 +149,15 @@ class _Enumeration:
 
     def reducts(self) -> Iterator[list[int]]:
         # Explicit frames, because a reduct may be longer than Python lets a recursion be deep.
-        stack = [([], [condition for condition in range(len(self.hits)) if condition not in self.core])]
+        stack: list[tuple[list[int], list[int]]] = [
+            ([], [condition for condition in range(len(self.hits)) if condition not in self.core])
+        ]
         while stack:
             chosen, candidates = stack.pop()
             self.table.steps += 1_000
             missed = self._missed_if_minimal(chosen)
             if missed == 0:
-                found = self.table.differences([*self.core, *chosen])
+                found = self.table.differences([*self.core, *chosen], self.table.key([*self.core, *chosen]))
                 if found is None:
                     yield sorted([*self.core, *chosen])
                     continue
@@ -154,9 +166,7 @@ class _Enumeration:
                 continue
             branches = self._branches(missed, candidates)
             rest = [condition for condition in candidates if condition not in branches]
-            stack.extend(
-                ([*chosen, branches[at]], rest + branches[:at]) for at in reversed(range(len(branches)))
-            )
+            stack.extend(([*chosen, branches[at]], rest + branches[:at]) for at in reversed(range(len(branches))))
 
     def _missed_if_minimal(self, chosen: Sequence[int]) -> int | None:
         once = twice = 0

@@ -15,15 +15,7 @@ from ruleql import limits
 from ruleql.diagnostics import limit_error
 from ruleql.methods.counting import Candidates
 from ruleql.methods.distributions import fisher, log_hypergeometric
-from ruleql.methods.measures import (
-    PEOPLE,
-    SIGNIFICANCE,
-    WEIGHT,
-    Counts,
-    comparable,
-    fourfold,
-    implication_index,
-)
+from ruleql.methods.measures import PEOPLE, SIGNIFICANCE, WEIGHT, Counts, comparable, fourfold, implication_index
 from ruleql.methods.sets import Array, batches, find, ranges
 
 _SLACK = 1 - 1e-9
@@ -73,9 +65,7 @@ def possible_premises(features: Iterable[tuple[int, int]], longest: int) -> list
     that must stand alone, and its number of those that may stand together."""
     total = np.ones(1)
     for alone, together in features:
-        ways = [
-            float(min(comb(together, size), 10**300)) for size in range(min(max(together, 1), longest) + 1)
-        ]
+        ways = [float(min(comb(together, size), 10**300)) for size in range(min(max(together, 1), longest) + 1)]
         ways[1] += alone
         with np.errstate(over="ignore"):
             total = np.minimum(np.convolve(total, ways)[: longest + 1], 1e300)
@@ -114,9 +104,7 @@ class _Searcher:
             kept, coming, held = [], 0, 0
             for batch in batches(sizes[extended], search.batch * 3 // (2 + len(search.totals))):
                 parents = extended[batch]
-                counts = self.count(
-                    Candidates(self._premises(parents), starts[parents], sizes[parents], lasts)
-                )
+                counts = self.count(Candidates(self._premises(parents), starts[parents], sizes[parents], lasts))
                 level = _Level(
                     np.repeat(parents, sizes[parents]), lasts[ranges(starts[parents], sizes[parents])], counts
                 )
@@ -144,8 +132,7 @@ class _Searcher:
             )
 
     def _key(self, parents: Array, lasts: Array) -> Array:
-        keys: Array = parents * len(self.search.successors) + lasts
-        return keys
+        return parents * len(self.search.successors) + lasts
 
     def _premises(self, nodes: Array) -> Array:
         """The conditions of some premises of the last stored level."""
@@ -166,9 +153,7 @@ class _Searcher:
         both = _mass(counts)[:, : self.search.wanted]
         with np.errstate(divide="ignore", invalid="ignore"):
             needed = np.where(self.other_shares > 0, self.threshold**2 / self.other_shares * _SLACK, np.inf)
-        promising: Array = (both[..., PEOPLE] >= max(self.search.min_support, 1)) & (
-            both[..., WEIGHT] >= needed
-        )
+        promising: Array = (both[..., PEOPLE] >= max(self.search.min_support, 1)) & (both[..., WEIGHT] >= needed)
         return promising
 
     def _extensible(self, level: _Level) -> _Level:
@@ -181,8 +166,7 @@ class _Searcher:
         return Counts.of(self.everyone, premises, self.search.totals[decisions], rules)
 
     def _confident(self, counts: Counts) -> Array:
-        confident: Array = counts.n_ab >= counts.n_a * self.search.min_confidence * (1 - 1e-13)
-        return confident
+        return counts.n_ab >= counts.n_a * self.search.min_confidence * (1 - 1e-13)
 
     def _consider(self, level: _Level) -> None:
         """Takes in those of the level's rules that qualify, are not redundant, and are among the best."""
@@ -217,9 +201,7 @@ class _Searcher:
 
     def _not_redundant(self, rules: Found) -> Found:
         length = rules.premises.shape[1]
-        shorter = [
-            list(kept) for size in range(length - 1, 0, -1) for kept in combinations(range(length), size)
-        ]
+        shorter = [list(kept) for size in range(length - 1, 0, -1) for kept in combinations(range(length), size)]
         # The cheap test of size comes first, so that few rules are left for Fisher's.
         for test in (self._gain_is_large, self._gain_is_real):
             for kept in shorter:
@@ -233,10 +215,7 @@ class _Searcher:
                     rules.take(np.flatnonzero(nodes >= 0)),
                     self.levels[len(kept) - 1].counts[nodes[nodes >= 0]],
                 )
-                wider = (
-                    _mass(np.einsum("psm->pm", counts)),
-                    _mass(counts[np.arange(len(counts)), rules.decisions]),
-                )
+                wider = (_mass(np.einsum("psm->pm", counts)), _mass(counts[np.arange(len(counts)), rules.decisions]))
                 rules = rules.take(np.flatnonzero(test(rules, *wider)))
         return rules
 
@@ -245,14 +224,8 @@ class _Searcher:
         theirs = self._counts(premises, both, rules.decisions)
         scores = comparable(implication_index(theirs))
         my_errors, their_errors = mine.counterexamples * theirs.n_a, theirs.counterexamples * mine.n_a
-        large = (
-            (rules.scores < scores)
-            | (2 * my_errors <= their_errors)
-            | (scores >= 0)
-            | ~self._confident(theirs)
-        )
-        gained: Array = large & (my_errors < their_errors)
-        return gained
+        large = (rules.scores < scores) | (2 * my_errors <= their_errors) | (scores >= 0) | ~self._confident(theirs)
+        return large & (my_errors < their_errors)
 
     def _gain_is_real(self, rules: Found, premises: Array, both: Array) -> Array:
         table = fourfold(Counts.of(premises, rules.premise_masses, both, rules.rule_masses))

@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-Array = np.ndarray[Any, np.dtype[Any]]
+# numpy's stubs give Any for most arithmetic on arrays, which would need a cast at every return.
+Array = np.ndarray[Any, np.dtype[Any]] | Any
 T = TypeVar("T")
 R = TypeVar("R")
 

@@ -29,9 +29,7 @@ class _Drafts(NamedTuple):
         return _Drafts(self.owners[indices], self.chosen[indices], self.barred[indices])
 
 
-def shortest_premises(
-    premises: Array, satisfied: Array, allowed: Sets, decisions: Array, weights: Array
-) -> Array:
+def shortest_premises(premises: Array, satisfied: Array, allowed: Sets, decisions: Array, weights: Array) -> Array:
     """`premises` holds a condition's number or -1 for each class and position, `satisfied` each
     condition's rows as bits (all rows for -1), and `allowed` each class's decisions. Dropped conditions become -1."""
     kinds, first = allowed.distinct()

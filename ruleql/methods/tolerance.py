@@ -1,11 +1,11 @@
 """Which rows are tolerant with which, found without ever listing the pairs.
 
-Conditions with one known value in every row cut the table into blocks that nothing crosses. The
-rows, sorted by block, are then met in windows of bitsets that stay in the cache.
+Rows are put into blocks so that every tolerant pair shares one. The rows, sorted by block, are then
+met in windows of bitsets that stay in the cache.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,9 @@ from ruleql.methods.sets import Array, Sets, find, gather, groups, joined, row_g
 
 WINDOW = 2048
 _QUERIES_AT_ONCE = 2048
+_FEW_PAIRS = 10_000_000
+_MOST_COPIES = 8
+_WORTHWHILE = 0.5
 
 
 class Attribute(NamedTuple):
@@ -26,18 +29,28 @@ class Attribute(NamedTuple):
     codes: Array
     """Each row's cell."""
 
+    @property
+    def width(self) -> int:
+        return int(self.cells.items.max(initial=0)) + 1
+
     def take(self, rows: Array) -> "Attribute":
         return Attribute(self.cells, self.codes[rows])
 
     def at(self, rows: Array) -> Sets:
         return self.cells.take(self.codes[rows])
 
+    def compacted(self) -> "Attribute":
+        """The same rows, with each cell that they use once and no other."""
+        used = np.bincount(self.codes, minlength=len(self.cells)) > 0
+        cells = self.cells.select(used)
+        kinds, first = cells.distinct()
+        return Attribute(cells.take(first), kinds[(np.cumsum(used) - 1)[self.codes]])
+
     def single_values(self) -> Array | None:
         """Each row's value, if every row has exactly one."""
         if not (self.cells.sizes == 1)[self.codes].all():
             return None
-        values: Array = np.append(self.cells.items, 0)[self.cells.starts][self.codes]
-        return values
+        return np.append(self.cells.items, 0)[self.cells.starts][self.codes]
 
 
 def distinct_rows(attributes: Sequence[Attribute], length: int) -> tuple[Array, Array]:
@@ -59,9 +72,7 @@ class _Index:
     def combine(self, operation: np.ufunc, queries: Sets, unknown_slot: int) -> Array:
         slots = np.append(find(self.values, queries.items), -1)
         slots[slots < 0] = self.absent
-        result: Array = self.bits.take(
-            np.where(queries.sizes > 0, slots[queries.starts], unknown_slot), axis=0
-        )
+        result: Array = self.bits.take(np.where(queries.sizes > 0, slots[queries.starts], unknown_slot), axis=0)
         longer, position = np.flatnonzero(queries.sizes > 1), 1
         while len(longer):
             more = self.bits.take(slots[queries.starts[longer] + position], axis=0)
@@ -72,28 +83,27 @@ class _Index:
 
 
 class Window:
-    """A run of rows. A query is one set for each loose attribute, and a block."""
+    """A run of rows, sorted by block. A query has one attribute for each of the table's varying ones."""
 
     def __init__(self, rows: Array, blocks: Array, attributes: Sequence[Attribute]) -> None:
         self.rows = rows
-        self.first_block, self.last_block = int(blocks[0]), int(blocks[-1])
+        self._first_block = blocks[0]
         self._block_bits = _Index(Sets.singletons(blocks)).bits
-        self._indexes = [_Index(attribute.at(rows)) for attribute in attributes]
+        self._index = cache(lambda at: _Index(attributes[at].at(rows)))
 
-    def meeting(self, blocks: Array, queries: Sequence[Attribute]) -> tuple[Array, Array]:
-        """The queries that some row shares a value with on every attribute, and those rows."""
-        # Where queries far outnumber their distinct cells, each cell's rows are worked out once.
+    def meeting(self, blocks: Array, queries: Mapping[int, Attribute]) -> tuple[Array, Array]:
+        """The queries that some row of their block shares a value with on these attributes, and those rows."""
+        indexes = [self._index(at) for at in queries]
+        # Where queries outnumber their distinct cells, each cell's rows are worked out once.
         tables = [
-            index.combine(np.bitwise_or, query.cells, index.anything)
-            if len(query.cells) < len(blocks)
-            else None
-            for index, query in zip(self._indexes, queries, strict=True)
+            index.combine(np.bitwise_or, query.cells, index.anything) if len(query.cells) < len(blocks) else None
+            for index, query in zip(indexes, queries.values(), strict=True)
         ]
-        found, parts = [], [self._block_bits[:0]]
+        found, parts = [], []
         for start in range(0, len(blocks), _QUERIES_AT_ONCE):
             live = np.arange(start, min(start + _QUERIES_AT_ONCE, len(blocks)))
-            met = self._block_bits.take(blocks[live] - self.first_block, axis=0)
-            for index, query, table in zip(self._indexes, queries, tables, strict=True):
+            met = self._block_bits.take(blocks[live] - self._first_block, axis=0)
+            for index, query, table in zip(indexes, queries.values(), tables, strict=True):
                 if table is None:
                     met &= index.combine(np.bitwise_or, query.at(live), index.anything)
                 else:
@@ -105,73 +115,113 @@ class Window:
 
     def containing(self, queries: Sequence[Sets]) -> Array:
         """For each query, the rows that hold all its values on every attribute."""
-        pairs = zip(self._indexes, queries, strict=True)
-        held = (index.combine(np.bitwise_and, query, index.absent) for index, query in pairs)
-        result = next(held)
-        for more in held:
-            result &= more
-        return result
+        indexes = map(self._index, range(len(queries)))
+        held = (
+            index.combine(np.bitwise_and, query, index.absent) for index, query in zip(indexes, queries, strict=True)
+        )
+        return reduce(np.bitwise_and, held)
+
+
+def plain_blocks(attributes: Sequence[Attribute], length: int) -> tuple[Array, list[Attribute]]:
+    """Each row's group by the conditions on which tolerance is plain equality, and the other conditions."""
+    values = [attribute.single_values() for attribute in attributes]
+    varying = [attribute for attribute, plain in zip(attributes, values, strict=True) if plain is None]
+    return row_groups((plain for plain in values if plain is not None), length)[0], varying
+
+
+def _spread(rows: Array, keys: Array, attribute: Attribute, width: int) -> tuple[Array, Array]:
+    """Each row once for each of its values, or for every value if it is unknown, with its key extended by it."""
+    cells = Sets.concatenate([attribute.cells, Sets(np.array([width]), np.arange(width))])
+    codes = attribute.codes[rows].astype(np.int64)
+    values = cells.take(np.where(cells.sizes[codes] > 0, codes, len(cells) - 1))
+    return np.repeat(rows, values.sizes), np.repeat(keys * width, values.sizes) + values.items
 
 
 class Blocks:
-    """A table's rows, grouped by the conditions on which tolerance is plain equality."""
+    """Where it saves work, a varying condition cuts the blocks too. A row then stands in several."""
 
     def __init__(self, attributes: Sequence[Attribute], length: int) -> None:
-        values = [attribute.single_values() for attribute in attributes]
-        self.loose = [attribute for attribute, plain in zip(attributes, values, strict=True) if plain is None]
-        self.of_row, _ = row_groups((plain for plain in values if plain is not None), length)
+        self.home, self.varying = plain_blocks(attributes, length)
+        self._cutting: dict[int, int] = {}
+        """The varying attributes that cut the blocks, each with its number of values."""
+        self._keys, self.members = gather(self.home, np.arange(length))
+        for at, attribute in enumerate(self.varying):
+            sizes, width = attribute.cells.sizes[attribute.codes], attribute.width
+            copies = np.where(sizes > 0, sizes, width)[self.members.items].sum()
+            fits = copies <= _MOST_COPIES * length and (int(self._keys.max(initial=0)) + 1) * width < 1 << 62
+            if fits and _pairs(self.members) > _FEW_PAIRS + WINDOW * copies / 4:
+                rows, keys = _spread(self.members.items, np.repeat(self._keys, self.members.sizes), attribute, width)
+                keys, members = gather(keys, rows)
+                if _pairs(members) < _WORTHWHILE * _pairs(self.members):
+                    self._keys, self.members, self._cutting[at] = keys, members, width
+        self.loose = [at for at in range(len(self.varying)) if at not in self._cutting]
+        self.steps = _pairs(self.members) / 64 * len(self.loose)
+        self._is_narrow = sum(attribute.width for attribute in self.varying) < WINDOW
+        self._windows: dict[int, Window] = {}
 
-    @cached_property
-    def members(self) -> Sets:
-        return gather(self.of_row, np.arange(len(self.of_row)))[1]
-
-    def windows(self) -> Iterator[Window]:
-        steps = float(np.square(self.members.sizes, dtype=float).sum()) / 64 * len(self.loose)
-        if steps > limits.TOLERANCE_STEPS:
+    def scan(
+        self, homes: Array, queries: Sequence[Attribute], first_only: bool = False
+    ) -> Iterator[tuple[Window, Array, Array]]:
+        """Each window, with the queries that it meets and the rows that meet them. With `first_only`,
+        those are the rows that would also narrow a query, and it leaves a block once it has any."""
+        if self.steps > limits.TOLERANCE_STEPS:
             raise limit_error(
-                f"comparing these {len(self.of_row):,} distinct rows would take too long",
-                "add a condition that has one known value a row, keep fewer rows with `where`, or use `method search`",
+                f"comparing these {len(self.home):,} distinct rows would take too long",
+                "add a condition that has one value a row, keep fewer rows with `where`, or use `method search`",
             )
-        for start in range(0, len(self.of_row), WINDOW):
-            rows = self.members.items[start : start + WINDOW]
-            yield Window(rows, self.of_row[rows], self.loose)
+        owners, keys = np.arange(len(homes)), homes
+        for at, width in self._cutting.items():
+            owners, keys = _spread(owners, keys, queries[at], width)
+        blocks, owners = sort_pairs(find(self._keys, keys), owners)
+        waiting, block_of = np.ones(len(owners), bool), self.members.owners()
+        for start in range(0, len(block_of), WINDOW):
+            span = slice(start, start + WINDOW)
+            low, high = np.searchsorted(blocks, [block_of[start], block_of[span][-1] + 1])
+            if not len(near := low + np.flatnonzero(waiting[low:high])):
+                continue
+            window = self._windows.get(start) or Window(self.members.items[span], block_of[span], self.varying)
+            found, met = window.meeting(blocks[near], {at: queries[at].take(owners[near]) for at in self.loose})
+            near = near[found]
+            if first_only:
+                # Such scans are repeated, so their windows are kept, unless wide domains make them large.
+                if self._is_narrow:
+                    self._windows[start] = window
+                met &= ~window.containing([query.at(owners[near]) for query in queries])
+                some = np.flatnonzero(met.any(axis=1))
+                near, met = near[some], met[some]
+                waiting[near] = False
+            yield window, owners[near], met
 
-    def scan(self, blocks: Array, queries: Sequence[Attribute]) -> Iterator[tuple[Window, Array, Array]]:
-        """Each window, with the queries that it meets and its rows that meet them."""
-        ordered, order = sort_pairs(blocks, np.arange(len(blocks)))
-        for window in self.windows():
-            near = order[slice(*np.searchsorted(ordered, [window.first_block, window.last_block + 1]))]
-            found, met = window.meeting(blocks[near], [query.take(near) for query in queries])
-            yield window, near[found], met
-
-    def witnesses(self, decisions: Array) -> tuple[Array, Array]:
-        """Pairs of tolerant rows (x, y), with a y for every decision that x is tolerant with."""
+    def witnesses(self, decisions: Array, wanted: Array) -> Iterator[tuple[Array, Array]]:
+        """Pairs of tolerant rows (x, y): for each wanted x, a y of every decision that it is tolerant with."""
         if not self.loose:
-            _, first = row_groups((self.of_row, decisions), len(decisions))
-            seen = Sets.from_pairs(self.of_row[first], first, len(self.members)).take(self.of_row)
-            return seen.owners(), seen.items
-        xs, ys = [], []
-        for window, queries, met in self.scan(self.of_row, self.loose):
+            rows, blocks = self.members.items, self.members.owners()
+            _, first = row_groups((blocks, decisions[rows]), len(rows))
+            seen = Sets.from_pairs(blocks[first], rows[first], len(self.members)).take(blocks[wanted[rows]])
+            yield np.repeat(rows[wanted[rows]], seen.sizes), seen.items
+            return
+        asking = np.flatnonzero(wanted)
+        for window, found, met in self.scan(self.home[asking], [attribute.take(asking) for attribute in self.varying]):
             kinds, first = groups(decisions[window.rows])
             others = ~bits.from_pairs(kinds, np.arange(len(kinds)), (len(first), met.shape[1]))
-            while len(queries):
+            xs, ys = [], []
+            while len(found):
                 row = bits.first_row(met)
-                xs.append(queries)
+                xs.append(asking[found])
                 ys.append(window.rows[row])
                 met &= others.take(kinds[row], axis=0)
                 left = np.flatnonzero(met.any(axis=1))
-                queries, met = queries[left], met[left]
-            if sum(map(len, xs)) > 16 * len(decisions):
-                x, y = joined(xs), joined(ys)
-                _, kept = row_groups((x, decisions[y]), len(x))
-                xs, ys = [x[kept]], [y[kept]]
-        return joined(xs), joined(ys)
+                found, met = found[left], met[left]
+            yield joined(xs), joined(ys)
+
+
+def _pairs(blocks: Sets) -> float:
+    return float(np.square(blocks.sizes, dtype=float).sum())
 
 
 def tolerant(attribute: Attribute, xs: Array, ys: Array) -> Array:
     """For each pair of rows, whether their cells share a value."""
     left, right = attribute.at(xs), attribute.at(ys)
-    width = int(attribute.cells.items.max(initial=0)) + 1
+    width = attribute.width
     shared = find(right.owners() * width + right.items, left.owners() * width + left.items) >= 0
-    met: Array = (left.keep_items(shared).sizes > 0) | (left.sizes == 0) | (right.sizes == 0)
-    return met
+    return (left.keep_items(shared).sizes > 0) | (left.sizes == 0) | (right.sizes == 0)

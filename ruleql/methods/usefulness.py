@@ -32,11 +32,7 @@ def gap(counts: Array) -> Fraction | None:
 def rare_values(counts: Array, answered: float, rare: Rare) -> Array:
     if rare.test == "gap":
         delta = gap(counts)
-        return (
-            counts == counts.min()
-            if delta is not None and delta > rare.level
-            else np.zeros(len(counts), bool)
-        )
+        return counts == counts.min() if delta is not None and delta > rare.level else np.zeros(len(counts), bool)
     if rare.test == "share":
         return counts < float(rare.level * Fraction(answered))
     used = np.sort(counts[counts > 0])

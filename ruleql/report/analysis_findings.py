@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from ruleql.report.findings import Findings, Record, grouped
 
+STRONGEST_FIRST = "intensity DESC, implication_index, a, b"
+_EDGES = f"FROM implications WHERE table_name = ? AND edge ORDER BY {STRONGEST_FIRST} LIMIT ?"
+
 
 class ReductionFinding(NamedTuple):
     table: str
@@ -41,18 +44,13 @@ def reductions(findings: Findings) -> Iterator[ReductionFinding]:
     results, say, most = findings.results, findings.say, findings.budget.notes
     for reduction in results.records("FROM reductions") if findings.tables else ():
         table = reduction["table_name"]
-        roles = results.records(
-            "FROM condition_roles WHERE table_name = ? ORDER BY significance DESC, rowid", table
-        )
+        roles = results.records("FROM condition_roles WHERE table_name = ? ORDER BY significance DESC, rowid", table)
         reduct = results.records(
-            "SELECT features, count(*) OVER () AS n FROM reducts WHERE table_name = ? ORDER BY rowid LIMIT 1",
-            table,
+            "SELECT features, count(*) OVER () AS n FROM reducts WHERE table_name = ? ORDER BY rowid LIMIT 1", table
         )[0]
         names, core = reduct["features"], [role for role in roles if role["core"]]
         kind = (
-            "reduct_all"
-            if len(names) == len(roles)
-            else {0: "reduct_none", 1: "reduct_one"}.get(len(names), "reduct")
+            "reduct_all" if len(names) == len(roles) else {0: "reduct_none", 1: "reduct_one"}.get(len(names), "reduct")
         )
         sentences = [say("dependency", share=reduction["dependency"])]
         if not reduction["complete"]:
@@ -85,45 +83,29 @@ def reductions(findings: Findings) -> Iterator[ReductionFinding]:
         )
 
 
-def strongest_edges(findings: Findings, table: str, most: int) -> list[Record]:
-    order = "intensity DESC, implication_index, a, b"
-    return findings.results.records(
-        f"FROM implications WHERE table_name = ? AND edge ORDER BY {order} LIMIT {most}", table
-    )
-
-
 def implications(findings: Findings) -> Iterator[ImplicationFinding]:
     results, say, budget = findings.results, findings.say, findings.budget
     for settings in results.records("FROM implication_sets") if findings.tables else ():
         table = settings["table_name"]
-        count = results.records(
-            "SELECT count(*) AS n FROM implications WHERE table_name = ? AND edge", table
-        )[0]["n"]
-        summary = [
-            say("implications_found", edges=count, threshold=settings["threshold"], n=settings["variables"])
-        ]
-        query = "SELECT *, max(level) OVER (PARTITION BY kind) AS levels FROM trees WHERE table_name = ? QUALIFY level <= ? ORDER BY kind DESC, level"
+        count = results.records("SELECT count(*) AS n FROM implications WHERE table_name = ? AND edge", table)[0]["n"]
+        summary = [say("implications_found", edges=count, threshold=settings["threshold"], n=settings["variables"])]
+        query = """SELECT *, max(level) OVER (PARTITION BY kind) AS levels FROM trees
+            WHERE table_name = ? QUALIFY level <= ? ORDER BY kind DESC, level"""
         trees = [
             _tree(findings, kind, merges)
             for kind, merges in grouped(results.records(query, table, budget.merges), "kind").items()
         ]
         summary += [say("implications_caveat")] if count else []
-        yield ImplicationFinding(
-            table, summary, strongest_edges(findings, table, budget.implications), count, trees
-        )
+        yield ImplicationFinding(table, summary, results.records(_EDGES, table, budget.implications), count, trees)
 
 
 def _tree(findings: Findings, kind: str, merges: list[Record]) -> Tree:
     branches: dict[str, Branch] = {}
     for merge in merges:
-        children = {
-            id(branch): branch for branch in (branches.get(name) or Branch(name) for name in merge["members"])
-        }
+        children = {id(branch): branch for branch in (branches.get(name) or Branch(name) for name in merge["members"])}
         branches |= dict.fromkeys(
             merge["members"], Branch("", merge["level"], merge["value"], tuple(children.values()))
         )
     roots = list({branch.level: branch for branch in branches.values()}.values())
     levels = merges[0]["levels"]
-    return Tree(
-        kind, roots, [findings.say("tree_cut", shown=len(merges), n=levels)] if levels > len(merges) else []
-    )
+    return Tree(kind, roots, [findings.say("tree_cut", shown=len(merges), n=levels)] if levels > len(merges) else [])

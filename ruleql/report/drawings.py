@@ -24,12 +24,7 @@ def _svg(kind: str, label: str, width: float, height: float, *content: Content) 
     # It may shrink a little to fit; on a phone it scrolls instead of becoming unreadable.
     style = f"max-width:{width:.0f}px;min-width:{width * 0.62:.0f}px"
     picture = tag(
-        f"svg.{kind}",
-        content,
-        viewBox=f"0 0 {width:.0f} {height:.0f}",
-        role="img",
-        aria_label=label,
-        style=style,
+        f"svg.{kind}", content, viewBox=f"0 0 {width:.0f} {height:.0f}", role="img", aria_label=label, style=style
     )
     return tag("div.scroll", picture, tabindex=0, role="group", aria_label=label)
 
@@ -37,9 +32,7 @@ def _svg(kind: str, label: str, width: float, height: float, *content: Content) 
 def scatter(say: Wording, rules: Sequence[Record]) -> Markup:
     left, top, width, height = 58, 12, 470, 220
     widest = max(rule["support"] for rule in rules)
-    step = next(
-        s / 1000 for s in (0.01, 0.1, 0.25, 1, 2.5, 5, 10, 20, 50, 100, 200, 250) if s / 1000 * 4 >= widest
-    )
+    step = next(s / 1000 for s in (0.01, 0.1, 0.25, 1, 2.5, 5, 10, 20, 50, 100, 200, 250) if s / 1000 * 4 >= widest)
     frame: list[Content] = []
     for at in range(5):
         x, y = left + width * at / 4, top + height * (1 - at / 4)
@@ -79,9 +72,7 @@ def dendrogram(say: Wording, label: str, roots: Sequence[Branch]) -> Markup:
             leaves.append(branch.name)
             return 0, len(leaves) * 22.0 - 8
         children = [place(child) for child in branch.children]
-        joints.append(
-            (max(depth for depth, _ in children) + 1, fmean(y for _, y in children), branch, children)
-        )
+        joints.append((max(depth for depth, _ in children) + 1, fmean(y for _, y in children), branch, children))
         return joints[-1][:2]
 
     for root in roots:
@@ -94,15 +85,10 @@ def dendrogram(say: Wording, label: str, roots: Sequence[Branch]) -> Markup:
     for depth, y, branch, ((first, top), (second, bottom)) in joints:
         x = margin + depth * step
         content.append(
-            tag(
-                "path.link",
-                d=f"M{margin + first * step:.0f} {top}H{x:.0f}V{bottom}H{margin + second * step:.0f}",
-            )
+            tag("path.link", d=f"M{margin + first * step:.0f} {top}H{x:.0f}V{bottom}H{margin + second * step:.0f}")
         )
         content.append(tag("text.value", say.number(branch.value, 3), x=x + 4, y=y - 3))
-    return _svg(
-        "tree", label, margin + (max(joint[0] for joint in joints) + 1) * step, len(leaves) * 22 + 6, content
-    )
+    return _svg("tree", label, margin + (max(joint[0] for joint in joints) + 1) * step, len(leaves) * 22 + 6, content)
 
 
 class _Layout:
@@ -139,18 +125,14 @@ class _Layout:
                 component = [first]
                 for node in component:
                     component += (
-                        fresh := [
-                            other for other in dict.fromkeys(self.neighbours[node]) if other not in seen
-                        ]
+                        fresh := [other for other in dict.fromkeys(self.neighbours[node]) if other not in seen]
                     )
                     seen.update(fresh)
                 yield component
 
     def _arrange(self, component: list[int]) -> None:
         """Sweeps back and forth, drawing each node towards its neighbours in the layer just placed."""
-        layers = [
-            [node for node in component if self.layer[node] == layer] for layer in range(len(self.widths))
-        ]
+        layers = [[node for node in component if self.layer[node] == layer] for layer in range(len(self.widths))]
         for nodes in layers:
             self._stack(nodes, dict.fromkeys(nodes, 0.0))
         for sweep in range(9):
@@ -162,10 +144,7 @@ class _Layout:
                 }
                 self._stack(
                     nodes,
-                    {
-                        node: fmean(self.y[n] for n in facing[node] or self.neighbours[node] or [node])
-                        for node in nodes
-                    },
+                    {node: fmean(self.y[n] for n in facing[node] or self.neighbours[node] or [node]) for node in nodes},
                 )
         shift = self.height - min(self.y[node] - self.heights[node] / 2 for node in component)
         for node in component:
@@ -183,9 +162,7 @@ class _Layout:
             runs.append([wanted[node] - offsets[-1]])
             while len(runs) > 1 and fmean(runs[-2]) > fmean(runs[-1]):
                 runs[-2:] = [runs[-2] + runs[-1]]
-        for node, offset, shift in zip(
-            nodes, offsets, (fmean(run) for run in runs for _ in run), strict=True
-        ):
+        for node, offset, shift in zip(nodes, offsets, (fmean(run) for run in runs for _ in run), strict=True):
             self.y[node] = offset + shift
 
 
@@ -219,27 +196,17 @@ def implicative_graph(say: Wording, graph: Graph) -> Markup:
         for a, b in pairwise(route):
             x, y = layout.lefts[layout.layer[a]] + layout.widths[layout.layer[a]], layout.y[a]
             to_x, to_y = layout.lefts[layout.layer[b]] - 7, layout.y[b]
-            path += f"{'L' if path else 'M'}{x:.0f} {y:.0f}C{x + 30:.0f} {y:.0f} {to_x - 30:.0f} {to_y:.0f} {to_x:.0f} {to_y:.0f}"
+            path += f"{'L' if path else 'M'}{x:.0f} {y:.0f}"
+            path += f"C{x + 30:.0f} {y:.0f} {to_x - 30:.0f} {to_y:.0f} {to_x:.0f} {to_y:.0f}"
         edge = graph.edges[ends]
         title = tag("title", f"{shorten(edge['a'], 100)} → {shorten(edge['b'], 100)}: {evidence(say, edge)}")
-        content += [
-            tag("path.link", title, d=path),
-            tag("path.arrow", d=f"M{to_x:.0f} {to_y - 4:.0f}l7 4l-7 4z"),
-        ]
+        content += [tag("path.link", title, d=path), tag("path.arrow", d=f"M{to_x:.0f} {to_y - 4:.0f}l7 4l-7 4z")]
     for node, lines in enumerate(layout.lines[: len(graph.nodes)]):
         layer, top = layout.layer[node], layout.y[node] - layout.heights[node] / 2
         content.append(
-            tag(
-                "rect",
-                x=layout.lefts[layer],
-                y=top,
-                width=layout.widths[layer],
-                height=layout.heights[node],
-                rx=6,
-            )
+            tag("rect", x=layout.lefts[layer], y=top, width=layout.widths[layer], height=layout.heights[node], rx=6)
         )
         content += [
-            tag("text", line, x=layout.lefts[layer] + 8, y=top + 16 + at * _LINE)
-            for at, line in enumerate(lines)
+            tag("text", line, x=layout.lefts[layer] + 8, y=top + 16 + at * _LINE) for at, line in enumerate(lines)
         ]
     return _svg("graph", say("graph"), layout.lefts[-1] + layout.widths[-1] + 2, layout.height, content)

@@ -43,9 +43,7 @@ def _flat(relation: duckdb.DuckDBPyRelation) -> list[str]:
 
 def _defused(text: str) -> str:
     """SQL that puts an apostrophe before text that a spreadsheet would take for a formula."""
-    risky = (
-        f"regexp_matches({text}, '{_FORMULA_START}') AND NOT regexp_full_match({text}, '{NUMBER.pattern}')"
-    )
+    risky = f"regexp_matches({text}, '{_FORMULA_START}') AND NOT regexp_full_match({text}, '{NUMBER.pattern}')"
     return f"CASE WHEN {risky} THEN '''' || {text} ELSE {text} END"
 
 
@@ -54,9 +52,7 @@ def write_csv(relation: duckdb.DuckDBPyRelation, out: TextIO) -> None:
     names = ", ".join(_defused(DUCKDB.literal(name)) for name in relation.columns)
     writer.writerow(relation.limit(0).aggregate(f"count(*), {names}").fetchall()[0][1:])
     columns = (_defused(column) if column.endswith("VARCHAR") else column for column in _flat(relation))
-    writer.writerows(
-        relation.project(", ".join(f"{column} AS c{at}" for at, column in enumerate(columns))).iter_rows()
-    )
+    writer.writerows(relation.project(", ".join(f"{column} AS c{at}" for at, column in enumerate(columns))).iter_rows())
 
 
 def write_json(relation: duckdb.DuckDBPyRelation, out: TextIO) -> None:
@@ -68,8 +64,7 @@ def write_json(relation: duckdb.DuckDBPyRelation, out: TextIO) -> None:
     pairs = ", ".join(f"{DUCKDB.literal(name)}, {cell}" for name, cell in zip(names, cells, strict=True))
     out.write("[")
     out.writelines(
-        f"{',' * bool(at)}\n{row}"
-        for at, (row,) in enumerate(relation.project(f"json_object({pairs})").iter_rows())
+        f"{',' * bool(at)}\n{row}" for at, (row,) in enumerate(relation.project(f"json_object({pairs})").iter_rows())
     )
     out.write("]")
 
@@ -84,9 +79,7 @@ def write_all_json(results: StoredResults, out: TextIO) -> None:
 def _exported(results: StoredResults) -> dict[str, str]:
     """The findings first, then the rest and the cleaned rows. The binary form and the tolerant
     pairs follow from those, and can be far larger."""
-    tables = {
-        name: sql for name, sql in results.tables().items() if name in PUBLIC or name.startswith("data.")
-    }
+    tables = {name: sql for name, sql in results.tables().items() if name in PUBLIC or name.startswith("data.")}
     first = ["features", "feature_values", "rules", "classes", "class_members", *PUBLIC]
     return {name: tables[name] for name in dict.fromkeys([*first, *tables])}
 
@@ -95,13 +88,9 @@ def save_csv_files(results: StoredResults, folder: Path) -> None:
     tables = _exported(results)
     files = [f"{name}.csv" for name in unique_names(re.sub(r"[^\w.-]", "_", name)[:60] for name in tables)]
     marker = folder / "run.csv"
-    is_ours = marker.is_file() and marker.read_bytes().startswith(
-        "\ufeffformat_version,ruleql_version".encode()
-    )
+    is_ours = marker.is_file() and marker.read_bytes().startswith("\ufeffformat_version,ruleql_version".encode())
     if not is_ours and (taken := [file for file in files if (folder / file).exists()]):
-        raise data_error(
-            f"{folder} already has a {taken[0]}, which is not an export of ruleql's", "name a new folder"
-        )
+        raise data_error(f"{folder} already has a {taken[0]}, which is not an export of ruleql's", "name a new folder")
     folder.mkdir(parents=True, exist_ok=True)
     with workspace(folder) as scratch:
         for file, table in zip(files, tables.values(), strict=True):
@@ -117,9 +106,7 @@ def save_workbook(results: StoredResults, path: Path) -> None:
 
     with replacing(path) as file:
         as_text = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
-        book = xlsxwriter.Workbook(
-            file, {"constant_memory": True, "use_zip64": True, "tmpdir": file.parent, **as_text}
-        )
+        book = xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True, "tmpdir": file.parent, **as_text})
         overflow: list[tuple[str, int, str, str]] = []
         for name, table in _exported(results).items():
             relation = results.sql(f"FROM {table}")
@@ -154,8 +141,7 @@ def _write_sheets(
                     sheet.write_string(line, at, cell[:_CELL_CHARACTERS])
                     rest = range(_CELL_CHARACTERS, len(cell), _CELL_CHARACTERS)
                     overflow += [
-                        (sheet.name, line + 1, columns[at], cell[start : start + _CELL_CHARACTERS])
-                        for start in rest
+                        (sheet.name, line + 1, columns[at], cell[start : start + _CELL_CHARACTERS]) for start in rest
                     ]
                 elif cell is not None:
                     sheet.write(line, at, cell)

@@ -50,9 +50,7 @@ def evaluated_profiles(findings: Findings, by_question: bool = False) -> Iterato
         if not (features := overall.pop(profile["profile"], None)):
             continue
         # Where some must be left out, those that call for action come first.
-        shown = {
-            f["feature"] for f in sorted(features, key=lambda f: f["verdict"] not in _IDLE)[: budget.features]
-        }
+        shown = {f["feature"] for f in sorted(features, key=lambda f: f["verdict"] not in _IDLE)[: budget.features]}
         values = grouped(results.records(_VALUES, profile["profile"], list(shown), budget.values), "feature")
         yield ProfileFinding(
             profile["profile"],
@@ -68,13 +66,9 @@ def _summary(findings: Findings, profile: str, features: list[Record], by_questi
     say = findings.say
     judged = [feature for feature in features if feature["verdict"] != "mandatory"]
     idle = [
-        f"“{shorten(f['question'], 110)}”" if by_question else f["feature"]
-        for f in judged
-        if f["verdict"] in _IDLE
+        f"“{shorten(f['question'], 110)}”" if by_question else f["feature"] for f in judged if f["verdict"] in _IDLE
     ]
-    query = (
-        "SELECT count(*) AS n FROM feature_values WHERE profile = ? AND segment IS NULL AND verdict = 'rare'"
-    )
+    query = "SELECT count(*) AS n FROM feature_values WHERE profile = ? AND segment IS NULL AND verdict = 'rare'"
     rare = findings.results.records(query, profile)[0]["n"]
     sentences = [say("features_summary", keep=len(judged) - len(idle), n=len(judged))] if judged else []
     sentences += [say("features_idle", names=say.series(idle, 6 if by_question else 12))] if idle else []
@@ -98,9 +92,7 @@ def _feature(say: Wording, feature: Record, values: list[Record]) -> FeatureFind
     if feature["conclusive"] is False and verdict in ("useful", "useless"):
         sentence += " " + say("inconclusive")
     states = [
-        say(state, n=feature[state])
-        for state in ("answered", "missing", "unknown", "not_asked")
-        if feature[state]
+        say(state, n=feature[state]) for state in ("answered", "missing", "unknown", "not_asked") if feature[state]
     ]
     coverage = (
         ", ".join(states)
@@ -124,10 +116,11 @@ def _segments(findings: Findings, profile: Record) -> list[str]:
     """One line a segment, with the verdicts that differ from the overall ones."""
     say = findings.say
     query = """
-        SELECT s.segment, list({'feature': s.feature, 'verdict': s.verdict} ORDER BY s.rowid) FILTER (s.verdict <> o.verdict) AS changes,
-               count(*) OVER () AS segments
+        SELECT s.segment, count(*) OVER () AS segments, list({'feature': s.feature, 'verdict': s.verdict}
+            ORDER BY s.rowid) FILTER (s.verdict <> o.verdict) AS changes
         FROM features s JOIN features o USING (profile, feature)
-        WHERE profile = ? AND s.segment IS NOT NULL AND o.segment IS NULL GROUP BY s.segment ORDER BY min(s.rowid) LIMIT ?
+        WHERE profile = ? AND s.segment IS NOT NULL AND o.segment IS NULL
+        GROUP BY s.segment ORDER BY min(s.rowid) LIMIT ?
     """
     segments, lines = findings.results.records(query, profile["profile"], findings.budget.segments * 3), []
     for segment in segments:

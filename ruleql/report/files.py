@@ -28,9 +28,7 @@ def replacing(path: Path) -> Iterator[Path]:
     """Gives a file to write, which then takes the path's place."""
     path = Path(os.path.realpath(path))
     if path.exists() and not (path.is_file() and _is_ours(path)):
-        raise data_error(
-            f"{path} exists, and is not an export of ruleql's", "name another file, or remove this one"
-        )
+        raise data_error(f"{path} exists, and is not an export of ruleql's", "name another file, or remove this one")
     with workspace(path.parent) as scratch:
         yield scratch / "export"
         os.replace(scratch / "export", path)

@@ -21,6 +21,8 @@ class Budget(NamedTuple):
     notes: int
     implications: int
     merges: int
+    is_brief: bool = False
+    """Whether to skip near-repeats of a rule, and doubtful rules that are not marked best."""
 
 
 class Section(NamedTuple):

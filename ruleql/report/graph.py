@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ruleql.report.analysis_findings import STRONGEST_FIRST
 from ruleql.report.files import SIGNATURE
 from ruleql.report.findings import Record, grouped
 from ruleql.results.reader import StoredResults
@@ -56,13 +57,8 @@ def dot(results: StoredResults) -> str:
         escaped = (line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in lines)
         return '"' + "\\n".join(escaped) + '"'
 
-    query = "SELECT table_name, a, b, intensity FROM implications WHERE edge ORDER BY intensity DESC, implication_index, a, b"
-    lines = [
-        f"// {SIGNATURE}",
-        "digraph implications {",
-        "  rankdir = LR",
-        "  node [shape = box, style = rounded]",
-    ]
+    query = f"SELECT table_name, a, b, intensity FROM implications WHERE edge ORDER BY {STRONGEST_FIRST}"
+    lines = [f"// {SIGNATURE}", "digraph implications {", "  rankdir = LR", "  node [shape = box, style = rounded]"]
     for number, (table, edges) in enumerate(grouped(results.records(query), "table_name").items()):
         graph = reduced(edges)
         lines += [f"  subgraph cluster_{number} {{", f"    label = {quoted(table)}"]

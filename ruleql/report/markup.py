@@ -31,11 +31,7 @@ def tag(name: str, /, *content: Content, **attributes: str | float | bool | None
     for key, value in attributes.items():
         if value is not None and value is not False:
             text = (
-                ""
-                if value is True
-                else f"{value:.6g}"
-                if isinstance(value, float)
-                else escape(printable(str(value)))
+                "" if value is True else f"{value:.6g}" if isinstance(value, float) else escape(printable(str(value)))
             )
             written += f' {key.rstrip("_").replace("_", "-")}="{text}"'
     return Markup(f"<{name}{written}>" if name in _VOID else f"<{name}{written}>{join(content)}</{name}>")

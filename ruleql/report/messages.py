@@ -184,8 +184,8 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "plot": ("Each rule by its support and confidence. Filled dots are reliable.", "Các luật theo độ hỗ trợ và độ tin cậy. Chấm đặc là luật đáng tin cậy."),
     "classes": ("Groups", "Các lớp tương đồng tối đại"),
     "classes_intro": (
-        "The members of a group share an answer on every condition. The largest {shown} of {n} are shown.",
-        "Thành viên của một lớp có chung câu trả lời ở mọi điều kiện. Hiện {shown} lớp lớn nhất trong {n}.",
+        "The members of a group share an answer on every condition. Those with the strongest rules come first.",
+        "Thành viên của một lớp có chung câu trả lời ở mọi điều kiện. Lớp có luật mạnh nhất đứng trước.",
     ),
     "class_size": ("{n:member|members}", "{n} thành viên"),
     "applied": ("Applied to {source}: a rule matches {covered} of {n:object|objects} ({share:%}).", "Áp dụng cho {source}: có luật khớp với {covered} trên {n} đối tượng ({share:%})."),

@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from pygments.token import Comment, Keyword, String
 
@@ -26,7 +27,7 @@ _BUDGET = Budget(
 _GRAPH_STEPS = (8, 15, 30, 60, 120, 240)
 _FIRST_GRAPH = 30
 _LONGEST_SPEC = 60_000
-_TOKEN_TAGS = ((Comment, "i"), (Keyword, "b"), (String, "span"))
+_TOKEN_TAGS: tuple[tuple[Any, str], ...] = ((Comment, "i"), (Keyword, "b"), (String, "span"))
 
 
 def page(results: StoredResults, language: str) -> str:
@@ -68,17 +69,13 @@ def page(results: StoredResults, language: str) -> str:
         for rule_set in rule_sets
     ]
     sections += [(say("reduction", name=reduction.table), _reduction(reduction)) for reduction in reductions]
-    sections += [
-        (say("implications", name=found.table), _implications(findings, found)) for found in implications
-    ]
+    sections += [(say("implications", name=found.table), _implications(findings, found)) for found in implications]
     sections += [(say("receipt"), _receipt(findings)), (say("spec"), _spec(findings))]
 
     title = re.sub(r"[-_]+", " ", run["spec_name"].removesuffix(".rql")).capitalize()
     links = (tag("a", heading, href=f"#s{at}") for at, (heading, _) in enumerate(sections))
     made = say("made", version=run["ruleql_version"], when=f"{run['started_at']:%Y-%m-%d %H:%M}")
-    style, script = (
-        Markup(Path(__file__).with_name(name).read_text("utf-8")) for name in ("page.css", "page.js")
-    )
+    style, script = (Markup(Path(__file__).with_name(name).read_text("utf-8")) for name in ("page.css", "page.js"))
     allowed = b64encode(sha256(script.encode()).digest()).decode()
     head = [
         tag("meta", charset="utf-8"),
@@ -108,7 +105,7 @@ def page(results: StoredResults, language: str) -> str:
 
 def _shared(results: StoredResults) -> Budget:
     """One budget for the page, however many statements share it."""
-    query = "SELECT (SELECT count(DISTINCT rule_set) FROM rule_sets) AS sets, (SELECT count(DISTINCT profile) FROM features) AS profiles"
+    query = "FROM (SELECT count(DISTINCT rule_set) FROM rule_sets), (SELECT count(DISTINCT profile) FROM features)"
     sets, profiles = (max(count, 1) for count in results.records(query)[0].values())
     return _BUDGET._replace(
         rules=max(_BUDGET.rules // sets, 10),
@@ -134,9 +131,7 @@ def _feature(findings: Findings, feature: FeatureFinding) -> Markup:
     say, record = findings.say, feature.record
     # For a set, θ bounds the commonest whole answer and not each value, so it has no place on the bars.
     theta = (
-        None
-        if record["is_set"] or record["verdict"] == "mandatory"
-        else tag("b", style=f"left:{record['theta']:.1%}")
+        None if record["is_set"] or record["verdict"] == "mandatory" else tag("b", style=f"left:{record['theta']:.1%}")
     )
     rows = (
         tag(
@@ -148,11 +143,7 @@ def _feature(findings: Findings, feature: FeatureFinding) -> Markup:
         )
         for bar in feature.bars
     )
-    name = (
-        ""
-        if record["feature"].casefold() == record["question"].casefold()
-        else f"{shorten(record['feature'])} · "
-    )
+    name = "" if record["feature"].casefold() == record["question"].casefold() else f"{shorten(record['feature'])} · "
     return tag(
         "article",
         tag(
@@ -205,21 +196,13 @@ def _implications(findings: Findings, found: ImplicationFinding) -> Iterator[Con
         )
     for tree in found.trees:
         heading = say(f"tree {tree.kind}")
-        yield (
-            tag("h3", heading),
-            drawings.dendrogram(say, heading, tree.roots),
-            paragraphs(tree.left_out, "p.note"),
-        )
+        yield (tag("h3", heading), drawings.dendrogram(say, heading, tree.roots), paragraphs(tree.left_out, "p.note"))
 
 
 def _graph(findings: Findings, found: ImplicationFinding, size: int, hidden: bool) -> Markup:
     weakest = found.edges[size - 1]
     caption = findings.say(
-        "graph_step",
-        shown=size,
-        n=found.edge_count,
-        intensity=weakest["intensity"],
-        index=weakest["implication_index"],
+        "graph_step", shown=size, n=found.edge_count, intensity=weakest["intensity"], index=weakest["implication_index"]
     )
     return tag(
         "figure",
@@ -241,8 +224,7 @@ def _spec(findings: Findings) -> Iterator[Content]:
     for file in files:
         tokens = RqlLexer().get_tokens(shorten(file["spec"], _LONGEST_SPEC // len(files)))
         coloured = (
-            next((tag(name, text) for family, name in _TOKEN_TAGS if kind in family), text)
-            for kind, text in tokens
+            next((tag(name, text) for family, name in _TOKEN_TAGS if kind in family), text) for kind, text in tokens
         )
         yield tag(
             "details",

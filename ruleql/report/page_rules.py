@@ -20,9 +20,10 @@ _GROUPS = 100
 _MEMBERS = 20_000
 _MOST_PHRASES = 12
 _CLASSES = """
-    WITH largest AS (FROM store.classes WHERE part = $1 ORDER BY size DESC, class_id LIMIT $2)
-    FROM largest JOIN store.premises USING (premise_id) ORDER BY size DESC, class_id
-"""
+    WITH ranks AS (SELECT premise_id, min(rank) AS rank FROM store.rules WHERE part = $1 GROUP BY premise_id),
+    first AS (FROM store.classes LEFT JOIN ranks USING (premise_id) WHERE part = $1 ORDER BY {order} LIMIT $2)
+    FROM first JOIN store.premises USING (premise_id) ORDER BY {order}
+""".format(order="rank NULLS LAST, size DESC, class_id")
 _CLASS_MEMBERS = """
     SELECT class_id, count(*) AS members, min_by(object, patterns.rowid, {most}) AS objects
     FROM store.memberships JOIN store.patterns USING (part, pattern)
@@ -40,9 +41,7 @@ def paragraphs(texts: Iterable[str], kind: str = "p") -> list[Markup]:
 
 def _conditions(findings: Findings, part: RuleFinding, premise: str) -> Markup:
     features = findings.table_features[part.record["table_name"]]
-    phrases = in_words(
-        findings.say, premise, {feature["feature"]: feature["question"] for feature in features}
-    )
+    phrases = in_words(findings.say, premise, {feature["feature"]: feature["question"] for feature in features})
     more = [f"… (+{len(phrases) - _MOST_PHRASES})"] if len(phrases) > _MOST_PHRASES else []
     return tag("ul", (tag("li", phrase) for phrase in phrases[:_MOST_PHRASES] + more))
 
@@ -122,9 +121,7 @@ def _table(findings: Findings, part: RuleFinding, rules: list[Record]) -> Markup
 
     def row(rule: Record) -> Markup:
         interval = (
-            tag("small", f"{share(rule['confidence_low'])}–{share(rule['confidence_high'])}")
-            if rule["n_a"]
-            else None
+            tag("small", f"{share(rule['confidence_low'])}–{share(rule['confidence_high'])}") if rule["n_a"] else None
         )
         trust = "reliable" if rule["reliable"] else "chance"
         cells: dict[str, tuple[Content, float | None]] = {
@@ -132,10 +129,7 @@ def _table(findings: Findings, part: RuleFinding, rules: list[Record]) -> Markup
             "premise": (shorten(rule["premise"], 600), None),
             "decision": (shorten(rule["decision"]), None),
             "matches": (
-                [
-                    f"{say.number(rule['n_ab'])} / {say.number(rule['n_a'])}",
-                    tag("small", exceptions[rule["rank"]]),
-                ],
+                [f"{say.number(rule['n_ab'])} / {say.number(rule['n_a'])}", tag("small", exceptions[rule["rank"]])],
                 rule["n_ab"],
             ),
             "confidence": ([share(rule["confidence"]), interval], rule["confidence"] or 0),
@@ -148,25 +142,16 @@ def _table(findings: Findings, part: RuleFinding, rules: list[Record]) -> Markup
         return tag("tr", (tag(f"td.{head}", cells[head][0], data_key=cells[head][1]) for head in heads))
 
     header = tag(
-        "tr",
-        (tag(f"th.{head}", tag("button", say(f"head {head}"), type="button"), scope="col") for head in heads),
+        "tr", (tag(f"th.{head}", tag("button", say(f"head {head}"), type="button"), scope="col") for head in heads)
     )
     table = tag("table", tag("thead", header), tag("tbody", map(row, rules)))
     search = (
-        tag("label.control", say("search_rules"), tag("input", type="search"), hidden=True)
-        if len(rules) > 5
-        else None
+        tag("label.control", say("search_rules"), tag("input", type="search"), hidden=True) if len(rules) > 5 else None
     )
     return tag(
         "div.rules",
         search,
-        tag(
-            "div.scroll",
-            table,
-            tabindex=0,
-            role="group",
-            aria_label=say("rules", name=part.record["rule_set"]),
-        ),
+        tag("div.scroll", table, tabindex=0, role="group", aria_label=say("rules", name=part.record["rule_set"])),
     )
 
 
@@ -179,14 +164,9 @@ def _groups(findings: Findings, part: RuleFinding, most: int, members: int) -> I
     )
     listed = {group["class_id"]: group for group in found}
     rules = grouped(results.records(_CLASS_RULES, number, [c["premise_id"] for c in classes]), "premise_id")
-    yield (
-        tag("h3", say("classes")),
-        tag("p.note", say("classes_intro", shown=len(classes), n=part.record["classes"])),
-    )
+    yield (tag("h3", say("classes")), tag("p.note", say("classes_intro")))
     for group in classes:
-        shares = [
-            f"{rule['decision']} {say.percent(rule['confidence'])}" for rule in rules[group["premise_id"]]
-        ]
+        shares = [f"{rule['decision']} {say.percent(rule['confidence'])}" for rule in rules[group["premise_id"]]]
         outcome = say.series([shorten(text) for text in shares or group["decisions"] or ()], 4)
         summary = tag(
             "summary",
@@ -198,9 +178,5 @@ def _groups(findings: Findings, part: RuleFinding, most: int, members: int) -> I
         if inside := listed.get(group["class_id"]):
             more = findings.more(inside["members"] - len(inside["objects"]), "class_members")
             names = tag("p.members", ", ".join([shorten(name, 40) for name in inside["objects"]] + more))
-        yield tag(
-            "details.group",
-            summary,
-            _conditions(findings, part, group["premise"]),
-            names,
-        )
+        yield tag("details.group", summary, _conditions(findings, part, group["premise"]), names)
+    yield paragraphs(findings.more(part.record["classes"] - len(classes), "classes"), "p.note")

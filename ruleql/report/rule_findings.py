@@ -16,12 +16,14 @@ _MOST_RULE_SETS = 40
 # From the store, so that only the chosen rules meet their texts.
 _RULES = """
     WITH kinds AS (
-        SELECT part, rank, CASE WHEN selected = 'worst' THEN 'worst' WHEN reliable THEN 'reliable' ELSE 'chance' END AS kind
+        SELECT part, rank, if(selected = 'worst', 'worst', if(reliable, 'reliable', 'chance')) AS kind
         FROM store.rules JOIN store.measures USING (measures_id) WHERE part IN (SELECT unnest($1))
     ), chosen AS (
-        SELECT part, kind, count(*) AS of_kind, unnest(if(kind = 'worst', max(rank, $2), min(rank, $2))) AS rank FROM kinds GROUP BY part, kind
+        SELECT part, kind, count(*) AS of_kind, unnest(if(kind = 'worst', max(rank, $2), min(rank, $2))) AS rank
+        FROM kinds GROUP BY part, kind
     )
-    FROM chosen JOIN store.rules USING (part, rank) JOIN store.measures USING (measures_id) JOIN store.premises USING (premise_id)
+    FROM chosen JOIN store.rules USING (part, rank)
+    JOIN store.measures USING (measures_id) JOIN store.premises USING (premise_id)
     ORDER BY part, rank
 """
 _SYNONYMS = {"in": "=", "has any": "has", "has all": "has"}
@@ -68,9 +70,9 @@ def rule_sets(findings: Findings) -> Iterator[RuleSetFinding]:
     warned = set()
     for name, parts in shown:
         table = parts[0]["table_name"]
-        warnings = (
-            [] if table in warned else findings.notes("table", table, giveaways=True)
-        ) + findings.notes("rules", name)
+        warnings = ([] if table in warned else findings.notes("table", table, giveaways=True)) + findings.notes(
+            "rules", name
+        )
         warned.add(table)
         left_out = findings.more(len(parts) - 1 - budget.segments, "rule_sets")
         left_out += findings.more(len(every) - len(shown), "rule_sets") if name == shown[-1][0] else []
@@ -78,17 +80,11 @@ def rule_sets(findings: Findings) -> Iterator[RuleSetFinding]:
             name,
             warnings,
             [
-                _part(
-                    findings, part, *(rules[part["part"], kind] for kind in ("reliable", "chance", "worst"))
-                )
+                _part(findings, part, *(rules[part["part"], kind] for kind in ("reliable", "chance", "worst")))
                 for part in parts[: 1 + budget.segments]
             ],
             left_out,
-            [
-                sentence
-                for application in applications[name]
-                for sentence in _application(findings.say, application)
-            ],
+            [sentence for application in applications[name] for sentence in _application(findings.say, application)],
         )
 
 
@@ -107,17 +103,13 @@ def _part(
     )
     if is_overall and trusted and part["method"] == "written":
         summary.append(say("written_caveat"))
-    if (
-        is_overall
-        and not trusted
-        and part["method"] in ("classes", "cover")
-        and part["classes"] * 5 > part["n"] > 50
-    ):
+    if is_overall and not trusted and part["method"] in ("classes", "cover") and part["classes"] * 5 > part["n"] > 50:
         summary.append(say("try_search"))
     most = findings.budget.rules if is_overall else findings.budget.segment_rules
-    if part["method"] == "search" and most < _LEAST_FETCHED:
+    is_brief = findings.budget.is_brief or not is_overall
+    if is_brief and part["method"] == "search":
         reliable, chance = without_variants(reliable), without_variants(chance)
-    if any(rule["selected"] == "best" for rule in reliable + chance):
+    if is_brief and any(rule["selected"] == "best" for rule in reliable + chance):
         chance = [rule for rule in chance if rule["selected"] == "best"]
     room = most if part["method"] == "written" else max(most - len(reliable), most // 3)
     return RuleFinding(part, decision, summary, reliable[:most], chance[:room], worst[-most:])
@@ -126,11 +118,7 @@ def _part(
 def _application(say: Wording, applied: Record) -> Iterator[str]:
     covered, judged = applied["covered"], applied["judged"]
     yield say(
-        "applied",
-        source=applied["source"],
-        covered=covered,
-        n=applied["objects"],
-        share=covered / applied["objects"],
+        "applied", source=applied["source"], covered=covered, n=applied["objects"], share=covered / applied["objects"]
     )
     if judged:
         shares = {"share": applied["correct"] / judged, "baseline": applied["majority_correct"] / judged}
@@ -150,12 +138,8 @@ def counterexamples(findings: Findings, part: RuleFinding) -> dict[int, str]:
     wanted = [rule for rule in part.reliable[:_WITH_EXAMPLES] if rule["counterexamples"]]
     if has_rows and wanted and part.record["segment"] is None:
         column, rows = DUCKDB.identifier(part.decision["column_name"]), f"data.{DUCKDB.identifier(table)}"
-        tests = (
-            f"({rule['predicate']}) AND {column} <> {DUCKDB.literal(rule['decision'])}" for rule in wanted
-        )
-        lists = ", ".join(
-            f"list(object) FILTER ({test})[:{_EXAMPLES}] AS r{at}" for at, test in enumerate(tests)
-        )
+        tests = (f"({rule['predicate']}) AND {column} <> {DUCKDB.literal(rule['decision'])}" for rule in wanted)
+        lists = ", ".join(f"list(object) FILTER ({test})[:{_EXAMPLES}] AS r{at}" for at, test in enumerate(tests))
         # The first rows are enough to find a few, and keep a large table from being read again.
         found = findings.results.records(f"SELECT {lists} FROM (FROM {rows} LIMIT 20000)")[0].values()
         examples = {rule["rank"]: objects for rule, objects in zip(wanted, found, strict=True) if objects}
@@ -173,9 +157,7 @@ def counterexamples(findings: Findings, part: RuleFinding) -> dict[int, str]:
 def _conditions(premise: str) -> Iterator[tuple[str, str, list[str]]]:
     """A printed premise's conditions again: feature, operator and values."""
     found = _TOKEN.findall(premise)
-    tokens = iter(
-        [(re.sub(r"\\(.)", r"\1", quoted) or bare, brace, bool(bare)) for quoted, brace, bare in found]
-    )
+    tokens = iter([(re.sub(r"\\(.)", r"\1", quoted) or bare, brace, bool(bare)) for quoted, brace, bare in found])
     for feature, _, _ in tokens:
         operator, (value, brace, is_bare) = next(tokens)[0], next(tokens)
         if operator == "is":
@@ -202,9 +184,7 @@ def in_words(say: Wording, premise: str, questions: dict[str, str]) -> list[str]
         say(
             f"op {_SYNONYMS.get(operator, operator)}",
             question=quotation(questions.get(feature, feature)),
-            values=say.series(
-                [shorten(value, 80) for value in values], last="and" if operator == "has all" else "or"
-            ),
+            values=say.series([shorten(value, 80) for value in values], last="and" if operator == "has all" else "or"),
         )
         for feature, operator, values in _conditions(premise)
     ]

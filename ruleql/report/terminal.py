@@ -1,6 +1,6 @@
 """The report for a terminal. Users' text goes in as segments, so it is never read as markup."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.console import Console
@@ -17,17 +17,11 @@ from ruleql.results.reader import StoredResults
 from ruleql.text import printable, shorten
 
 _BUDGET = Budget(
-    features=40, values=8, segments=6, rules=10, segment_rules=3, notes=8, implications=10, merges=12
+    features=40, values=8, segments=6, rules=10, segment_rules=3, notes=8, implications=10, merges=12, is_brief=True
 )
 _WIDEST = 100
 _BAR = 16
-_VERDICT_STYLES = {
-    "useful": "green",
-    "informative": "green",
-    "useless": "red",
-    "no data": "red",
-    "mandatory": "blue",
-}
+_VERDICT_STYLES = {"useful": "green", "informative": "green", "useless": "red", "no data": "red", "mandatory": "blue"}
 _VALUE_STYLES = {"extra": "red", "rare": "yellow", "unused": "yellow"}
 
 
@@ -37,26 +31,19 @@ class _Page:
         self.segments: list[Segment] = []
 
     def line(self, *pieces: tuple[str, str]) -> None:
-        self.segments += [
-            Segment(printable(text), Style.parse(style) if style else None) for text, style in pieces
-        ]
+        self.segments += [Segment(printable(text), Style.parse(style) if style else None) for text, style in pieces]
         self.segments.append(Segment.line())
 
     def text(self, text: str, indent: int = 2, style: str = "", hanging: int = 0, label: str = "") -> None:
         """A paragraph. `label` goes in the first line's indent."""
         room, lines = max(self.width - indent - hanging, 10), [""]
-        for word in (
-            piece
-            for word in shorten(text, 1_500).split()
-            for piece in ([word] if word.isascii() and len(word) <= room else chop_cells(word, room))
-        ):
+        for word in _pieces(shorten(text, 1_500), room):
             if lines[-1] and cell_len(lines[-1]) + 1 + cell_len(word) > room:
                 lines.append("")
             lines[-1] += f" {word}" if lines[-1] else word
         for number, line in enumerate(lines):
             self.line(
-                (" " * (indent + hanging) if number else label.rjust(indent), "dim" if label else ""),
-                (line, style),
+                (" " * (indent + hanging) if number else label.rjust(indent), "dim" if label else ""), (line, style)
             )
 
     def texts(self, texts: Iterable[str], indent: int = 2, style: str = "") -> None:
@@ -67,6 +54,12 @@ class _Page:
         self.line()
         self.text(text, 0, "bold")
         self.line(("─" * min(cell_len(text), self.width), "dim"))
+
+
+def _pieces(text: str, room: int) -> Iterator[str]:
+    """Its words, with any that is longer than a line cut up."""
+    for word in text.split():
+        yield from [word] if word.isascii() and len(word) <= room else chop_cells(word, room)
 
 
 def _fitted(text: str, width: int) -> str:
@@ -124,9 +117,7 @@ def _feature(page: _Page, findings: Findings, feature: FeatureFinding) -> None:
     digits = max(map(len, counts), default=0)
     advice = max((cell_len(bar.advice) for bar in feature.bars), default=0)
     room = page.width - _BAR - digits - 15
-    names = min(
-        max((cell_len(bar.value) for bar in feature.bars), default=0), max(room - advice, room // 2, 4)
-    )
+    names = min(max((cell_len(bar.value) for bar in feature.bars), default=0), max(room - advice, room // 2, 4))
     for bar, count in zip(feature.bars, counts, strict=True):
         eighths = max(round(bar.share * _BAR * 8), bar.share > 0)
         drawn, style = (
@@ -155,8 +146,7 @@ def _rule_set(page: _Page, findings: Findings, rule_set: RuleSetFinding) -> None
         if part.record["segment"] is not None:
             page.line()
             page.text(
-                say("within", by=part.record["by_feature"], segment=part.record["segment"]),
-                style="bold underline",
+                say("within", by=part.record["by_feature"], segment=part.record["segment"]), style="bold underline"
             )
         page.text(" ".join(part.summary))
         exceptions = rule_findings.counterexamples(findings, part)
@@ -207,17 +197,14 @@ def _implications(page: _Page, findings: Findings, found: ImplicationFinding) ->
     page.line()
     for edge in found.edges:
         page.text(f"{edge['a']} → {edge['b']}", style="bold", hanging=2)
-        page.text(
-            f"{rule_findings.evidence(say, edge)}; {say('intensity', intensity=edge['intensity'], index=edge['implication_index'])}",
-            4,
-        )
+        strength = say("intensity", intensity=edge["intensity"], index=edge["implication_index"])
+        page.text(f"{rule_findings.evidence(say, edge)}; {strength}", 4)
     page.texts(findings.more(found.edge_count - len(found.edges), "implications"), style="dim")
 
     def draw(branch: Branch, lead: str, below: str) -> None:
         label = f"┬ {say.number(branch.value, 3)}" if branch.children else f"─ {branch.name}"
         page.line(
-            (lead, "dim"),
-            (_fitted(label, max(page.width - len(lead), 4)).rstrip(), "dim" if branch.children else ""),
+            (lead, "dim"), (_fitted(label, max(page.width - len(lead), 4)).rstrip(), "dim" if branch.children else "")
         )
         for child in branch.children:
             is_last = child is branch.children[-1]

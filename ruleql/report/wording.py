@@ -14,9 +14,7 @@ class Wording(Formatter):
     def __init__(self, language: str) -> None:
         if language not in LANGUAGES:
             raise SpecError(
-                Diagnostic(
-                    f"no report in the language {language}", hint=f"choose {listing(LANGUAGES, last='or')}"
-                )
+                Diagnostic(f"no report in the language {language}", hint=f"choose {listing(LANGUAGES, last='or')}")
             )
         self.language = str(language)
         self._column = LANGUAGES.index(language)

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import duckdb
 
-from ruleql.diagnostics import data_error, listing
+from ruleql.diagnostics import data_error, first_line, listing
 from ruleql.results.reader import attach
-from ruleql.sources.opened import file_version, first_line
 from ruleql.sql.dialects import DUCKDB
 
 
@@ -39,7 +38,8 @@ class EarlierResults:
             connection.execute("DETACH earlier")
             attach(connection, self._path, "earlier", read_only=False)
             connection.execute("CHECKPOINT earlier")
-        if (version := file_version(self._path)) != self._version:
+        status = self._path.stat()
+        if (version := (status.st_ino, status.st_mtime_ns)) != self._version:
             everything = contents("earlier", ("table", "view", "sequence", "type", "function"))
             found = connection.execute(f"({everything}) EXCEPT FROM earlier.store.contents").fetchall()
             self._added, self._version = sorted(name for _, name in found), version
@@ -57,9 +57,7 @@ class EarlierResults:
         attach(connection, shutil.copyfile(self._path, scratch / "earlier"), "theirs", read_only=False)
         try:
             for kind in ("view", "table"):
-                ours = connection.execute(
-                    f"{contents('theirs', (kind,))} INTERSECT FROM theirs.store.contents"
-                )
+                ours = connection.execute(f"{contents('theirs', (kind,))} INTERSECT FROM theirs.store.contents")
                 for names in ours.fetchall():
                     connection.execute(f"DROP {kind} theirs.{'.'.join(map(DUCKDB.identifier, names))}")
             connection.execute("COPY FROM DATABASE theirs TO results; DETACH theirs")

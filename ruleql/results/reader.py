@@ -7,10 +7,9 @@ from typing import Any, Self
 
 import duckdb
 
-from ruleql.diagnostics import DataError, Diagnostic, SpecError, data_error
+from ruleql.diagnostics import DataError, Diagnostic, SpecError, data_error, first_line
+from ruleql.duck import connect
 from ruleql.results.schema import FORMAT_VERSION
-from ruleql.sources.database import connect
-from ruleql.sources.opened import first_line
 from ruleql.sql.dialects import DUCKDB
 
 _MAGIC = slice(8, 12), b"DUCK"
@@ -19,29 +18,22 @@ _READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
 
 def attach(connection: duckdb.DuckDBPyConnection, path: Path, name: str, *, read_only: bool = True) -> None:
     """Attaches a file, if it holds results in a format that this release reads."""
-    not_ours = data_error(
-        f"{path} is not a ruleql results file", "name another file; this one is left as it is"
-    )
+    not_ours = data_error(f"{path} is not a ruleql results file", "name another file; this one is left as it is")
     try:
         with path.open("rb") as file:
             if file.read(_MAGIC[0].stop)[_MAGIC[0]] != _MAGIC[1]:
                 raise not_ours
         options = "TYPE duckdb, READ_ONLY" if read_only else "TYPE duckdb"
         connection.execute(f"ATTACH {DUCKDB.literal(str(path.absolute()))} AS {name} ({options})")
-        version, release = connection.execute(
-            f"SELECT format_version, ruleql_version FROM {name}.main.run"
-        ).fetchall()[0]
+        version, release = connection.execute(f"SELECT format_version, ruleql_version FROM {name}.main.run").fetchall()[
+            0
+        ]
     except OSError as error:
-        raise data_error(
-            f"cannot open {path}: {error.strerror}", "`ruleql run SPEC` makes the results"
-        ) from None
+        raise data_error(f"cannot open {path}: {error.strerror}", "`ruleql run SPEC` makes the results") from None
     except (duckdb.CatalogException, IndexError):
         raise not_ours from None
     except duckdb.Error as error:
-        if any(
-            sign in str(error).lower()
-            for sign in ("lock", "already", "another process", "file handle conflict")
-        ):
+        if any(sign in str(error).lower() for sign in ("lock", "already", "another process", "file handle conflict")):
             raise data_error(
                 f"{path} is open for writing in another program", "close it there, and try again"
             ) from None
@@ -50,7 +42,9 @@ def attach(connection: duckdb.DuckDBPyConnection, path: Path, name: str, *, read
         hint = "move it away, and run the spec again"
         raise data_error(f"{path} is damaged, or from a newer DuckDB: {first_line(error)}", hint) from None
     if version > FORMAT_VERSION:
-        message = f"{path} is in format {version}, from ruleql {release}; this release reads up to format {FORMAT_VERSION}"
+        message = (
+            f"{path} is in format {version}, from ruleql {release}; this release reads up to format {FORMAT_VERSION}"
+        )
         raise data_error(message, "upgrade ruleql; the file is left as it is")
 
 
@@ -85,9 +79,7 @@ class StoredResults:
             f"SELECT table_schema, table_name FROM information_schema.tables WHERE {where} ORDER BY ALL"
         )
         return {
-            name
-            if schema == "main"
-            else f"{schema}.{name}": f"{DUCKDB.identifier(schema)}.{DUCKDB.identifier(name)}"
+            name if schema == "main" else f"{schema}.{name}": f"{DUCKDB.identifier(schema)}.{DUCKDB.identifier(name)}"
             for schema, name in found.fetchall()
         }
 
@@ -115,6 +107,4 @@ def query_errors() -> Iterator[None]:
         raise KeyboardInterrupt from None
     except duckdb.Error as error:
         advice = "\n".join(line for line in str(error).splitlines()[1:] if line.strip())
-        raise SpecError(
-            Diagnostic(first_line(error), hint=advice or "`show tables` lists the tables")
-        ) from None
+        raise SpecError(Diagnostic(first_line(error), hint=advice or "`show tables` lists the tables")) from None

@@ -248,7 +248,8 @@ class_members The objects of each class
 
 _PARTS = "JOIN (SELECT part, rule_set, segment FROM main.rule_sets) USING (part)"
 _VIEW_SOURCES = {
-    "rules": f"store.rules {_PARTS} JOIN store.premises USING (premise_id) JOIN store.measures USING (measures_id) ORDER BY part, rank",
+    "rules": f"store.rules {_PARTS} JOIN store.premises USING (premise_id)"
+    " JOIN store.measures USING (measures_id) ORDER BY part, rank",
     "classes": f"store.classes {_PARTS} JOIN store.premises USING (premise_id) ORDER BY part, class_id",
     "class_members": f"store.memberships JOIN store.patterns USING (part, pattern) {_PARTS}",
 }
@@ -284,8 +285,7 @@ PER_OBJECT = ("class_members", "predictions", "object_regions")
 
 def comments(kind: str, name: str, comment: str, columns: Iterable[tuple[str, str]]) -> list[str]:
     on_columns = (
-        f"COMMENT ON COLUMN {name}.{DUCKDB.identifier(column)} IS {DUCKDB.literal(text)}"
-        for column, text in columns
+        f"COMMENT ON COLUMN {name}.{DUCKDB.identifier(column)} IS {DUCKDB.literal(text)}" for column, text in columns
     )
     return [f"COMMENT ON {kind} {name} IS {DUCKDB.literal(comment)}", *on_columns]
 

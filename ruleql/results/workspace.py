@@ -40,9 +40,7 @@ def workspace(parent: Path | None = None) -> Iterator[Path]:
 def _locked(folder: Path) -> sqlite3.Connection | None:
     """SQLite's lock works on every system and between threads, and ends with its process."""
     with suppress(sqlite3.Error):
-        connection = sqlite3.connect(
-            folder / "lock", timeout=0, isolation_level=None, check_same_thread=False
-        )
+        connection = sqlite3.connect(folder / "lock", timeout=0, isolation_level=None, check_same_thread=False)
         try:
             connection.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         except sqlite3.Error:

@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 
 from ruleql.diagnostics import data_error
+from ruleql.duck import Array, holding
 from ruleql.results import schema
 from ruleql.results.earlier import EarlierResults, contents
-from ruleql.sources.database import Array, Embedded, holding
+from ruleql.sources.database import Embedded
 from ruleql.sources.opened import Remark
 from ruleql.sql.dialects import DUCKDB
 from ruleql.text import LIST_SEPARATOR
@@ -142,9 +143,7 @@ class Store:
         try:
             os.replace(self._file, self.target)
         except PermissionError:
-            raise data_error(
-                f"cannot replace {self.target}", "close it in any program that has it open"
-            ) from None
+            raise data_error(f"cannot replace {self.target}", "close it in any program that has it open") from None
 
 
 def _joined(cells: Sequence[Any], lengths: Sequence[int], is_text: bool) -> Array:

@@ -100,9 +100,7 @@ class Catalogue:
         cells = [f"c{at}" for at in range(len(header.names))]
         if relation.database.keeps_objects:
             message = f"{name} stays on its cluster, so an sql source cannot read it"
-            raise SpecError(
-                Diagnostic(message, self._declared[name][0].span, "make the query a view on the cluster")
-            )
+            raise SpecError(Diagnostic(message, self._declared[name][0].span, "make the query a view on the cluster"))
         table = fetched(relation, self.embedded, dict.fromkeys(cells, "VARCHAR")).sql
         columns = (
             f"list_filter(string_split({cell}[2:], '{LIST_SEPARATOR}'), lambda item: item <> '')"
@@ -122,15 +120,11 @@ def fetched(relation: Relation, embedded: Embedded, types: dict[str, str]) -> Re
     """The relation in the embedded engine: itself if it is there, else a copy of these columns."""
     if relation.database is embedded:
         return relation
-    table = embedded.keep(
-        f"SELECT {', '.join(f'NULL::{kind} AS {name}' for name, kind in types.items())} LIMIT 0"
-    )
+    table = embedded.keep(f"SELECT {', '.join(f'NULL::{kind} AS {name}' for name, kind in types.items())} LIMIT 0")
     sql = relation.database.note("the objects", f"SELECT {', '.join(types)} FROM {relation.sql}")
     for batch in relation.database.batches(sql):
         columns = zip(types.items(), zip(*batch, strict=True), strict=True)
-        arrays = {
-            name: np.array(cells, object if kind == "VARCHAR" else float) for (name, kind), cells in columns
-        }
+        arrays = {name: np.array(cells, object if kind == "VARCHAR" else float) for (name, kind), cells in columns}
         with embedded.holding(batch=arrays):
             embedded.rows(f"INSERT INTO {table} FROM batch")
     return Relation(embedded, table, relation.place)

@@ -3,7 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,34 +11,14 @@ from typing import Any, NamedTuple
 import duckdb
 import numpy as np
 
+from ruleql.duck import Array, connect, holding
 from ruleql.sql.dialects import DUCKDB, Dialect
 
-Array = np.ndarray[Any, np.dtype[Any]]
 Row = tuple[Any, ...]
 Log = Callable[[str, str], None]
 """Takes a query's purpose and its SQL."""
 
 _LARGEST_INLINE_LOOKUP = 150
-
-
-def connect(**settings: Any) -> duckdb.DuckDBPyConnection:
-    """An empty DuckDB that never downloads anything, and never reads Python's variables as tables."""
-    offline = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
-    connection = duckdb.connect(config={**offline, "python_enable_replacements": False, **settings})
-    connection.execute("SET enable_progress_bar = false")
-    return connection
-
-
-@contextmanager
-def holding(
-    connection: duckdb.DuckDBPyConnection, tables: Mapping[str, Mapping[str, Array]]
-) -> Iterator[None]:
-    """Lets SQL read some arrays as tables. An array of objects is text."""
-    for name, columns in tables.items():
-        connection.register(name, {column: np.ascontiguousarray(cells) for column, cells in columns.items()})
-    yield
-    for name in tables:
-        connection.unregister(name)
 
 
 class Database(ABC):
@@ -71,6 +51,10 @@ class Database(ABC):
     def lookup(self, text: str, keys: Sequence[str], numbers: Sequence[float]) -> str:
         return self.dialect.lookup(text, keys, numbers)
 
+    def joining(self, columns: str, relation: str) -> str:
+        """A query for some columns, many of which may be lookups."""
+        return f"SELECT {columns} FROM {relation}"
+
     def view(self, sql: str) -> str:
         """The query as something to select from."""
         return f"({sql}) AS {self.fresh_name('step')}"
@@ -88,6 +72,7 @@ class Embedded(Database):
     ) -> None:
         super().__init__(log)
         self.scratch = scratch
+        self._joins: dict[str, tuple[str, str]] = {}
         self.settings: dict[str, Any] = {"temp_directory": str(scratch / "spill")}
         if threads:
             self.settings["threads"] = threads
@@ -113,10 +98,19 @@ class Embedded(Database):
         if len(keys) <= _LARGEST_INLINE_LOOKUP and "\0" not in "".join(keys):
             return super().lookup(text, keys, numbers)
         name = self.fresh_name("spellings")
-        with self.holding(lookup={"spelt": np.array(keys, object), "place": np.arange(len(keys))}):
-            self.connection.execute(f"CREATE TYPE {name} AS ENUM (SELECT spelt FROM lookup ORDER BY place)")
-        self.connection.execute(f"SET VARIABLE {name} = ?", [numbers])
-        return f"getvariable('{name}')[enum_code(TRY_CAST({text} AS {name}))::INTEGER + 1]"
+        with self.holding(lookup={"spelt": np.array(keys, object), "number": np.array(numbers)}):
+            self.connection.execute(f"CREATE TABLE {name} AS FROM lookup")
+        subquery = f"(SELECT number FROM {name} WHERE spelt = {text})"
+        self._joins[subquery] = f"{name}.number", f" LEFT JOIN {name} ON {name}.spelt = {text}"
+        return subquery
+
+    def joining(self, columns: str, relation: str) -> str:
+        # DuckDB would copy all the rows for each subquery. The later ones may hold the earlier.
+        joins = ""
+        for subquery, (column, join) in reversed(self._joins.items()):
+            if subquery in columns or subquery in joins:
+                columns, joins = columns.replace(subquery, column), join + joins.replace(subquery, column)
+        return f"SELECT {columns} FROM {relation}{joins}"
 
     def view(self, sql: str) -> str:
         return self._create("VIEW", sql)
@@ -167,9 +161,11 @@ class Relation(NamedTuple):
         )
 
     def derive(self, sql: str, *, keep: bool = False) -> "Relation":
-        return self._replace(sql=self.database.keep(sql) if keep else self.database.view(sql), table=None)
+        if keep:
+            return self._replace(sql=self.database.keep(sql), table=None, one_scan=False)
+        # What a view works out would be worked out again at every scan.
+        one_scan = self.one_scan or isinstance(self.database, Embedded)
+        return self._replace(sql=self.database.view(sql), table=None, one_scan=one_scan)
 
     def first_place(self, test: str) -> str:
-        return self.place(
-            self.rows("the place of a fault", f"SELECT min(n) FROM {self.sql} WHERE {test}")[0][0]
-        )
+        return self.place(self.rows("the place of a fault", f"SELECT min(n) FROM {self.sql} WHERE {test}")[0][0])

@@ -14,11 +14,13 @@ from ruleql.sources.opened import OpenedFile
 _CHUNK = 1 << 20
 
 
-def as_utf8(file: OpenedFile, database: Embedded) -> Path:
-    """The file itself if it claims to be that already; whoever finds otherwise calls `transcoded`."""
+def as_utf8(file: OpenedFile, database: Embedded, *, with_mark: bool = True) -> Path:
+    """The file itself if it claims to be that already; whoever finds otherwise calls `transcoded`.
+    `with_mark` says that the reader can take a byte-order mark."""
     with file.path.open("rb") as stream:
-        encoding = webencodings.decode(stream.read(4), file.source.encoding)[1]
-    return file.path if encoding.name == "utf-8" and not _is_zipped(file) else transcoded(file, database)
+        start = stream.read(4)
+    is_ready = webencodings.decode(start, file.source.encoding)[1].name == "utf-8" and (with_mark or start.isascii())
+    return file.path if is_ready and not _is_zipped(file) else transcoded(file, database)
 
 
 def _is_zipped(file: OpenedFile) -> bool:

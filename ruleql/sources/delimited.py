@@ -92,11 +92,7 @@ class Delimited(Grid):
         for line in lines:
             sample.append(line)
             size += len(line)
-            if (
-                len(sample) >= 2 * SAMPLE_ROWS
-                or size > _SAMPLE_CHARACTERS
-                or (len(sample) > 50 and size > _SMALL_FILE)
-            ):
+            if len(sample) >= 2 * SAMPLE_ROWS or size > _SAMPLE_CHARACTERS or (len(sample) > 50 and size > _SMALL_FILE):
                 break
         if any("\0" in line for line in sample):
             hint = 'give it the ending of its real format, such as .xlsx; for UTF-16 text, add encoding "utf-16le"'
@@ -108,7 +104,8 @@ class Delimited(Grid):
     def _read(self, sample: list[str], delimiter: str, mentioned: Sequence[str]) -> _Reading:
         # The last row is always dropped: it is the line added here, or an open quote has swallowed that.
         reader = csv.reader([*sample, "end"], delimiter=delimiter, skipinitialspace=delimiter != " ")
-        rows, ends = [], []
+        rows: list[list[str]] = []
+        ends = []
         with suppress(csv.Error):
             for row in reader:
                 if len(rows) == SAMPLE_ROWS or reader.line_num > len(sample):
@@ -121,9 +118,7 @@ class Delimited(Grid):
         """Each row with its first line, read strictly. `above` lines come before these."""
         delimiter, line = self._reading.delimiter, above
         after_quote = re.compile(f'" +(?={re.escape(delimiter)}|[\r\n]|$)')
-        trimmed = (
-            after_quote.sub('"', text) if '" ' in text and delimiter != " " else text for text in lines
-        )
+        trimmed = (after_quote.sub('"', text) if '" ' in text and delimiter != " " else text for text in lines)
         reader = csv.reader(trimmed, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=True)
         try:
             for row in reader:
@@ -134,15 +129,11 @@ class Delimited(Grid):
 
     def _choose(self, readings: list[_Reading]) -> _Reading:
         merits = [reading.merit() for reading in readings]
-        best, *rivals = (
-            reading for reading, merit in zip(readings, merits, strict=True) if merit == max(merits)
-        )
+        best, *rivals = (reading for reading, merit in zip(readings, merits, strict=True) if merit == max(merits))
         if rivals and max(merits)[1] and best.delimiter != "\t":
             choices = " or ".join(f'delimiter "{reading.delimiter}"' for reading in (best, *rivals))
             raise data_error(
-                "more than one character could separate the columns",
-                f"add {choices} to the source",
-                self.location,
+                "more than one character could separate the columns", f"add {choices} to the source", self.location
             )
         return best
 
@@ -158,9 +149,7 @@ class Delimited(Grid):
                 view = database.view(f"SELECT row_number() OVER () AS n, {names} FROM {self._direct()}")
 
                 def repair() -> None:
-                    database.rows(
-                        f"CREATE OR REPLACE VIEW {view} AS SELECT rowid + 1 AS n, * FROM {self._tidied()}"
-                    )
+                    database.rows(f"CREATE OR REPLACE VIEW {view} AS SELECT rowid + 1 AS n, * FROM {self._tidied()}")
 
                 return Relation(database, view, self.place, one_scan=True, repair=repair)
             try:
@@ -192,16 +181,15 @@ class Delimited(Grid):
     def _direct(self) -> str:
         rows = self._reading.rows[self.layout.body :]
         width = max(len(self.layout.names), len(rows[0]) if rows else 0)
+        buffer = min(max(self._text.stat().st_size // 4, _LEAST_BUFFER), _BUFFER)
         surprise = f"{is_blank(range(width))} OR {self.is_heading()} OR {self.has_stray_cell(width)}"
         text = _read_csv(
             self._text,
             [f"c{at}" for at in range(width)],
             self._reading.delimiter,
-            f"skip = {self._body_line}, buffer_size = {min(max(self._text.stat().st_size // 4, _LEAST_BUFFER), _BUFFER)}",
+            f"skip = {self._body_line}, buffer_size = {buffer}",
         )
-        headings = DUCKDB.literals(
-            ["", *(row[0] for row in self.sample[self.layout.start : self.layout.body] if row)]
-        )
+        headings = DUCKDB.literals(["", *(row[0] for row in self.sample[self.layout.start : self.layout.body] if row)])
         # The first cell alone clears nearly every row.
         usual = f"c0 >= '!' AND c0 < '~' AND c0 NOT IN ({headings}) AND NOT {self.has_stray_cell(width)}"
         return f"{text} WHERE CASE WHEN {usual} THEN true WHEN {surprise} THEN error('not a clean file') ELSE true END"
@@ -210,13 +198,9 @@ class Delimited(Grid):
         if self._body is None:
             width, copy = len(self.layout.names), self.database.scratch / self.database.fresh_name("rows")
             with self._lines() as lines, copy.open("w", encoding="utf-8", newline="") as out:
-                longest, short, cut_short = self._rewrite(
-                    islice(lines, self._body_line, None), csv.writer(out), width
-                )
+                longest, short, cut_short = self._rewrite(islice(lines, self._body_line, None), csv.writer(out), width)
             names = [f"c{at}" for at in range(width)]
-            text = _read_csv(
-                copy, ["line", *names], ",", rf"new_line = '\r\n', max_line_size = {longest + 2_000_000}"
-            )
+            text = _read_csv(copy, ["line", *names], ",", rf"new_line = '\r\n', max_line_size = {longest + 2_000_000}")
             table = self.database.keep(f"SELECT * REPLACE (line::BIGINT AS line) FROM {text}")
             copy.unlink()
             self._body = self.tidy_body(table, width, cut_short)
@@ -266,6 +250,7 @@ def _read_csv(path: Path, names: Sequence[str], delimiter: str, options: str) ->
     """Nothing is left to DuckDB's sniffer, which can drop rows and cells without a word."""
     columns = ", ".join(f"{name}: 'VARCHAR'" for name in names)
     return (
-        f"read_csv({exact_path(path)}, auto_detect = false, header = false, hive_partitioning = false, compression = 'none', "
+        f"read_csv({exact_path(path)}, auto_detect = false, header = false, hive_partitioning = false, "
+        "compression = 'none', "
         f"""delim = {DUCKDB.literal(delimiter)}, quote = '"', escape = '"', {options}, columns = {{{columns}}})"""
     )

@@ -44,9 +44,7 @@ class Grid(OpenedFile):
 
     def adopt(self, layout: Layout, sample: Sequence[Cells]) -> None:
         if not layout.names:
-            raise data_error(
-                "there is no table in this file", "check `skip`, `header` and `sheet`", self.location
-            )
+            raise data_error("there is no table in this file", "check `skip`, `header` and `sheet`", self.location)
         self.layout, self.sample = layout, sample
         self.header = Header(self.named(layout.names), spare=layout.spare)
         self._headings = [row for row in sample[layout.start : layout.body] if filled(row) > 1]
@@ -59,9 +57,7 @@ class Grid(OpenedFile):
         """SQL for a row that repeats the header, as in files that were pasted together."""
         width = len(self.layout.names)
         tests = [
-            " AND ".join(
-                f"c{at} = {DUCKDB.literal(cell)}" for at, cell in enumerate(row[: min(width, 30)]) if cell
-            )
+            " AND ".join(f"c{at} = {DUCKDB.literal(cell)}" for at, cell in enumerate(row[: min(width, 30)]) if cell)
             for row in self._headings
             if any(row[: min(width, 30)]) and not any(cell.strip().isdigit() for cell in row[:1])
         ]
@@ -74,7 +70,9 @@ class Grid(OpenedFile):
     def tidy_body(self, table: str, width: int, cut_short: bool = False) -> str:
         """Takes a kept table of `line` and `width` cells, and leaves only the rows of data in it."""
         blank, heading = is_blank(range(width)), self.is_heading()
-        counts = f"count(*) FILTER ({blank}), count(*) FILTER ({heading}), min(line) FILTER ({self.has_stray_cell(width)})"
+        counts = (
+            f"count(*) FILTER ({blank}), count(*) FILTER ({heading}), min(line) FILTER ({self.has_stray_cell(width)})"
+        )
         blanks, headings, stray = self.database.rows(f"SELECT {counts} FROM {table}")[0]
         last = self._last_line(table, blank, cut_short)
         if stray is not None and stray <= last:
@@ -102,23 +100,17 @@ class Grid(OpenedFile):
     def _last_line(self, table: str, blank: str, cut_short: bool) -> int:
         """The line of the last row of data. What might be a footer needs the spec to say."""
         footer = self.source.footer
-        positions = (
-            f"SELECT rowid FROM {table} WHERE NOT {blank} ORDER BY rowid DESC LIMIT {(footer or 0) + _TAIL}"
-        )
+        positions = f"SELECT rowid FROM {table} WHERE NOT {blank} ORDER BY rowid DESC LIMIT {(footer or 0) + _TAIL}"
         if not (wanted := [row for (row,) in self.database.rows(positions)]):
             return 0
-        found = self.database.rows(
-            f"SELECT rowid, * FROM {table} WHERE rowid >= {wanted[-1]} AND NOT {blank}"
-        )
+        found = self.database.rows(f"SELECT rowid, * FROM {table} WHERE rowid >= {wanted[-1]} AND NOT {blank}")
         tail = [(row[0], row[1], [cell or "" for cell in row[2:]]) for row in sorted(found, reverse=True)]
         if footer is not None:
             return int(tail[footer][1]) if footer < len(tail) else 0
         lone = next((at for at, (_, _, row) in enumerate(tail) if filled(row) > 1), 0)
         notes = max((at + 1 for at in range(lone) if tail[at][0] > tail[at + 1][0] + 1), default=0)
         totals = [
-            at + 1
-            for at, (_, _, row) in enumerate(tail[: lone + 1])
-            if is_total(row) and self._is_unique(table, row)
+            at + 1 for at, (_, _, row) in enumerate(tail[: lone + 1]) if is_total(row) and self._is_unique(table, row)
         ]
         if rows := max([notes, *totals, int(cut_short)]):
             what = (
@@ -128,26 +120,18 @@ class Grid(OpenedFile):
                 if notes
                 else "a note, or the file was cut short"
             )
-            hint = (
-                f"add `footer {rows}` to the source to leave out the last {rows}, or `footer 0` if it is data"
-            )
-            error = FooterError(
-                Diagnostic(f"this looks like {what}", None, hint, self.line_place(tail[rows - 1][1]))
-            )
+            hint = f"add `footer {rows}` to the source to leave out the last {rows}, or `footer 0` if it is data"
+            error = FooterError(Diagnostic(f"this looks like {what}", None, hint, self.line_place(tail[rows - 1][1])))
             error.rows = rows
             raise error
         return int(tail[0][1])
 
     def _is_unique(self, table: str, row: Cells) -> bool:
         at, label = next(pair for pair in enumerate(row) if pair[1].strip())
-        return self.database.rows(f"SELECT count(*) FROM {table} WHERE c{at} = {DUCKDB.literal(label)}") == [
-            (1,)
-        ]
+        return self.database.rows(f"SELECT count(*) FROM {table} WHERE c{at} = {DUCKDB.literal(label)}") == [(1,)]
 
     def line_place(self, line: int) -> str:
         return f"{self.location}:{line}"
 
     def place(self, row: int) -> str:
-        return self.line_place(
-            self.database.rows(f"SELECT line FROM {self._table} WHERE rowid = {row - 1}")[0][0]
-        )
+        return self.line_place(self.database.rows(f"SELECT line FROM {self._table} WHERE rowid = {row - 1}")[0][0])

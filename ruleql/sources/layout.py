@@ -58,9 +58,7 @@ def is_header_like(rows: Sequence[Cells], start: int) -> bool:
 def _below_titles(rows: Sequence[Cells], starts: Sequence[int], header_rows: int) -> int:
     width = max((filled(row) for row in rows[:_DEEPEST_HEADER]), default=0)
     margin = (
-        min(next((at for at, cell in enumerate(rows[start]) if cell.strip()), 0) for start in starts)
-        if rows
-        else 0
+        min(next((at for at, cell in enumerate(rows[start]) if cell.strip()), 0) for start in starts) if rows else 0
     )
     for number, start in enumerate(starts[:-1]):
         row = rows[start]

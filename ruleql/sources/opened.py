@@ -60,19 +60,17 @@ class OpenedFile(Opened):
         self.path = path
         if not path.is_file():
             raise data_error(f"there is no file {self.location}", _finding_hint(path))
-        self._version = file_version(path)
+        self._version = _version(path)
         self.size = self._version[0]
         if not self.size:
             raise data_error("the file is empty", "export or copy it again", self.location)
 
     def verify_unchanged(self) -> None:
-        if not self.path.exists() or file_version(self.path) != self._version:
-            raise data_error(
-                "the file changed while it was being read", "run again when it is complete", self.location
-            )
+        if not self.path.exists() or _version(self.path) != self._version:
+            raise data_error("the file changed while it was being read", "run again when it is complete", self.location)
 
 
-def file_version(path: Path) -> tuple[int, int, int]:
+def _version(path: Path) -> tuple[int, int, int]:
     status = path.stat()
     return status.st_size, status.st_mtime_ns, status.st_ino
 
@@ -89,9 +87,3 @@ def _finding_hint(path: Path) -> str:
 def exact_path(path: Path) -> str:
     """A path as SQL. DuckDB would take brackets and stars in it for a pattern."""
     return DUCKDB.literal(glob.escape(str(path.absolute())))
-
-
-def first_line(error: BaseException) -> str:
-    """A library's reason, without its category and its advice about options that users cannot set."""
-    line = str(error).strip().partition("\n")[0]
-    return line.partition(" Error: ")[2] or line

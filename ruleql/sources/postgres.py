@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ruleql.diagnostics import first_line
 from ruleql.sources.database import Log, Row
-from ruleql.sources.opened import first_line
 from ruleql.sources.remote import Remote
 from ruleql.sources.typed import missing_extra
 from ruleql.sql.dialects import Postgres
@@ -36,8 +36,7 @@ class PostgresDatabase(Remote):
 
     @contextmanager
     def _asking(
-        self,
-        hint: str = 'name the table as "schema.table", in its exact case, and check that the user may read it',
+        self, hint: str = 'name the table as "schema.table", in its exact case, and check that the user may read it'
     ) -> Iterator[None]:
         try:
             yield
@@ -53,11 +52,7 @@ class PostgresDatabase(Remote):
             column = self.dialect.identifier(name)
             if oid in lists:
                 return self.dialect.list_as_text(column)
-            return (
-                self.dialect.float_as_text(column)
-                if kind.startswith(("float", "numeric"))
-                else f"{column}::text"
-            )
+            return self.dialect.float_as_text(column) if kind.startswith(("float", "numeric")) else f"{column}::text"
 
         return [
             (c.name, f'({as_text(c.name, c.type_code, c.type_display)}) COLLATE "C"', c.type_code in lists)

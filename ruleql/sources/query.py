@@ -7,10 +7,10 @@ from typing import Any
 
 import duckdb
 
-from ruleql.diagnostics import DataError, Diagnostic, SpecError, suggestion
+from ruleql.diagnostics import DataError, Diagnostic, SpecError, first_line, suggestion
+from ruleql.duck import connect
 from ruleql.model import Query, Source
-from ruleql.sources.database import Embedded, connect
-from ruleql.sources.opened import first_line
+from ruleql.sources.database import Embedded
 from ruleql.sources.typed import ArrowStream, Typed
 from ruleql.sql.dialects import DUCKDB
 
@@ -51,9 +51,7 @@ class Derived(Typed):
                 ) from None
             except duckdb.Error as error:
                 hint = "cells are text; try_cast gives null where a cast would fail"
-                raise DataError(
-                    Diagnostic(f"the query failed: {first_line(error)}", query.span, hint)
-                ) from None
+                raise DataError(Diagnostic(f"the query failed: {first_line(error)}", query.span, hint)) from None
             database.connection.register("derived", ArrowStream(sandbox.sql('FROM "query result"')))
             self.describe(database, database.keep("FROM derived"), names)
             database.connection.unregister("derived")
@@ -65,23 +63,16 @@ class Derived(Typed):
         try:
             statements = sandbox.extract_statements(self._query.sql)
         except duckdb.Error as error:
-            raise self._mistake(
-                f"the query does not parse: {first_line(error)}", "it is DuckDB's SQL"
-            ) from None
+            raise self._mistake(f"the query does not parse: {first_line(error)}", "it is DuckDB's SQL") from None
         tree = json.loads(sandbox.execute("SELECT json_serialize_sql(?)", [self._query.sql]).fetchall()[0][0])
         if [statement.type for statement in statements] != [duckdb.StatementType.SELECT] or tree["error"]:
-            raise self._mistake(
-                "an sql source is exactly one SELECT", "it can read declared sources, and nothing else"
-            )
+            raise self._mistake("an sql source is exactly one SELECT", "it can read declared sources, and nothing else")
         nodes = list(_nodes(tree))
         own = {entry["key"].casefold() for node in nodes for entry in node.get("cte_map", {}).get("map", ())}
         by_fold = {name.casefold(): name for name in declared}
         read = {}
         for node in nodes:
-            if (
-                node.get("type") == "TABLE_FUNCTION"
-                and node["function"]["function_name"] not in _HARMLESS_FUNCTIONS
-            ):
+            if node.get("type") == "TABLE_FUNCTION" and node["function"]["function_name"] not in _HARMLESS_FUNCTIONS:
                 message = f"an sql source cannot call {node['function']['function_name']}"
                 raise self._mistake(message, "declare the file as a source of its own, and select from that")
             if node.get("type") == "BASE_TABLE":

@@ -72,9 +72,7 @@ def open_table(source: Source, origin: DatabaseTable, embedded: Embedded, opened
     database: Remote
     match scheme.lower().partition("+")[0] if separator else "duckdb":
         case "duckdb" if separator or url.endswith((".duckdb", ".db", ".ddb")):
-            return DuckDbTable(
-                source, origin.table, origin.folder / (rest[1:] if separator else url), embedded
-            )
+            return DuckDbTable(source, origin.table, origin.folder / (rest[1:] if separator else url), embedded)
         case "sqlite":
             from ruleql.sources.sqlite import SQLiteDatabase
 
@@ -89,8 +87,6 @@ def open_table(source: Source, origin: DatabaseTable, embedded: Embedded, opened
             database = SparkDatabase(url, embedded.log)
         case _:
             hint = "it starts with postgresql://, sqlite:///, duckdb:/// or sc://"
-            raise SpecError(
-                Diagnostic("this is not the URL of a database that ruleql reads", source.span, hint)
-            )
+            raise SpecError(Diagnostic("this is not the URL of a database that ruleql reads", source.span, hint))
     opened.append(database)
     return RemoteTable(source, origin.table, database)

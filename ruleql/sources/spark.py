@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from ruleql.diagnostics import first_line
 from ruleql.sources.database import Log, Row
-from ruleql.sources.opened import first_line
 from ruleql.sources.remote import Remote
 from ruleql.sources.typed import missing_extra
 from ruleql.sql.dialects import Spark
@@ -64,15 +64,10 @@ class SparkDatabase(Remote):
         def as_text(column: str, kind: str) -> str:
             if kind.startswith("array"):
                 return self.dialect.list_as_text(column)
-            return (
-                self.dialect.float_as_text(column)
-                if kind in ("float", "double")
-                else f"CAST({column} AS STRING)"
-            )
+            return self.dialect.float_as_text(column) if kind in ("float", "double") else f"CAST({column} AS STRING)"
 
         return [
-            (name, as_text(self.dialect.identifier(name), kind), kind.startswith("array"))
-            for name, kind in described
+            (name, as_text(self.dialect.identifier(name), kind), kind.startswith("array")) for name, kind in described
         ]
 
     def rows(self, sql: str) -> list[Row]:

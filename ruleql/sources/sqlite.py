@@ -38,15 +38,11 @@ class SQLiteDatabase(Remote):
             self._connection = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
             self._connection.execute("BEGIN")
         self._connection.create_function("plain_number", 1, _plain_number, deterministic=True)
-        self._connection.create_function(
-            "md5", 1, lambda text: md5(text.encode()).hexdigest(), deterministic=True
-        )
+        self._connection.create_function("md5", 1, lambda text: md5(text.encode()).hexdigest(), deterministic=True)
         self._connection.create_aggregate("gathered", 1, _Gathered)
 
     @contextmanager
-    def _asking(
-        self, hint: str = "check the table's name, and that the file is a whole database"
-    ) -> Iterator[None]:
+    def _asking(self, hint: str = "check the table's name, and that the file is a whole database") -> Iterator[None]:
         try:
             yield
         except sqlite3.Error as error:
@@ -54,12 +50,11 @@ class SQLiteDatabase(Remote):
 
     def columns(self, table: str) -> list[tuple[str, str, bool]]:
         with self._asking():
-            names = [
-                column[0] for column in self._connection.execute(f"SELECT * FROM {table} LIMIT 0").description
-            ]
+            names = [column[0] for column in self._connection.execute(f"SELECT * FROM {table} LIMIT 0").description]
 
         def as_text(column: str) -> str:
-            number = f"CASE WHEN typeof({column}) = 'real' AND {column} = CAST({column} AS INTEGER) THEN CAST({column} AS INTEGER) ELSE {column} END"
+            whole = f"CAST({column} AS INTEGER)"
+            number = f"CASE WHEN typeof({column}) = 'real' AND {column} = {whole} THEN {whole} ELSE {column} END"
             return f"CAST({number} AS TEXT) COLLATE BINARY"
 
         return [(name, as_text(self.dialect.identifier(name)), False) for name in names]
@@ -75,9 +70,7 @@ class SQLiteDatabase(Remote):
 
     def lookup(self, text: str, keys: Sequence[str], numbers: Sequence[float]) -> str:
         name = self.fresh_name("lookup")
-        self._connection.create_function(
-            name, 1, dict(zip(keys, numbers, strict=True)).get, deterministic=True
-        )
+        self._connection.create_function(name, 1, dict(zip(keys, numbers, strict=True)).get, deterministic=True)
         return f"{name}({text})"
 
     def close(self) -> None:

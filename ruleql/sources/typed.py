@@ -9,11 +9,11 @@ from typing import Any
 import duckdb
 import numpy as np
 
-from ruleql.diagnostics import Diagnostic, SpecError, data_error
+from ruleql.diagnostics import Diagnostic, SpecError, data_error, first_line
 from ruleql.model import Header, InlineRows, Source
 from ruleql.sources.database import Embedded, Relation
-from ruleql.sources.decoding import transcoded
-from ruleql.sources.opened import Opened, OpenedFile, exact_path, first_line
+from ruleql.sources.decoding import as_utf8
+from ruleql.sources.opened import Opened, OpenedFile, exact_path
 from ruleql.sql.dialects import DUCKDB
 from ruleql.text import LIST_SEPARATOR, LIST_START, spelling
 
@@ -77,17 +77,13 @@ class Parquet(Typed, OpenedFile):
 class Json(Typed, OpenedFile):
     def __init__(self, source: Source, path: Path, database: Embedded) -> None:
         super().__init__(source, path)
-        file = f"{exact_path(transcoded(self, database))}, hive_partitioning = false, records = true"
+        file = f"{exact_path(as_utf8(self, database, with_mark=False))}, hive_partitioning = false, records = true"
         everything = "sample_size = -1, maximum_depth = 3, map_inference_threshold = -1, field_appearance_threshold = 0"
         with self.reading():
-            found = [
-                (name, kind)
-                for name, kind, *_ in database.rows(f"DESCRIBE FROM read_json({file}, {everything})")
-            ]
+            found = [(name, kind) for name, kind, *_ in database.rows(f"DESCRIBE FROM read_json({file}, {everything})")]
             # Detected types would rewrite text that looks like a date or a number.
             kinds = (
-                "VARCHAR[]" if kind.endswith("]") else "JSON" if kind == "JSON" else "VARCHAR"
-                for _, kind in found
+                "VARCHAR[]" if kind.endswith("]") else "JSON" if kind == "JSON" else "VARCHAR" for _, kind in found
             )
             columns = ", ".join(
                 f"{DUCKDB.literal(name)}: '{kind}'" for (name, _), kind in zip(found, kinds, strict=True)
@@ -118,9 +114,7 @@ class Spss(Typed, OpenedFile):
             columns[f"c{at}"] = np.array([texts.get(cell) for cell in data[name]], object)
         with database.holding(cases=columns):
             self.describe(database, database.keep("FROM cases"), meta.column_names)
-        self.header = self.header._replace(
-            labels=tuple(spelling(label or "") for label in meta.column_labels)
-        )
+        self.header = self.header._replace(labels=tuple(spelling(label or "") for label in meta.column_labels))
 
 
 def _spss_text(cell: object) -> str | None:
@@ -157,19 +151,13 @@ class FrameTable(Typed):
         names, reader = None, database.connection.cursor()
         if hasattr(table, "iloc"):
             table = table.reset_index(allow_duplicates=True) if any(table.index.names) else table
-            names = [
-                " - ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in table.columns
-            ]
+            names = [" - ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in table.columns]
             table = table.set_axis([f"c{at}" for at in range(len(names))], axis=1)
             loose = {
-                name: table[name].map(_python_cell, na_action="ignore")
-                for name in table
-                if table[name].dtype == object
+                name: table[name].map(_python_cell, na_action="ignore") for name in table if table[name].dtype == object
             }
             lists = {
-                int(name[1:])
-                for name, cells in loose.items()
-                if cells.astype(str).str.startswith(LIST_START).any()
+                int(name[1:]) for name, cells in loose.items() if cells.astype(str).str.startswith(LIST_START).any()
             }
             table = table.assign(**{name: cells.astype(object) for name, cells in loose.items()})
         elif hasattr(table, "__arrow_c_stream__"):
@@ -195,6 +183,4 @@ def _python_cell(cell: object) -> str:
 
 
 def missing_extra(what: str, extra: str, package: str) -> Exception:
-    return data_error(
-        f"{what} need ruleql's optional extra `{extra}`", f'install it with: pip install "{package}"'
-    )
+    return data_error(f"{what} need ruleql's optional extra `{extra}`", f'install it with: pip install "{package}"')

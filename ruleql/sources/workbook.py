@@ -7,12 +7,12 @@ from pathlib import Path
 import fastexcel
 
 from ruleql import limits
-from ruleql.diagnostics import Diagnostic, SpecError, data_error, limit_error, listing, suggestion
+from ruleql.diagnostics import Diagnostic, SpecError, data_error, first_line, limit_error, listing, suggestion
 from ruleql.model import Source
 from ruleql.sources.database import Embedded, Relation
 from ruleql.sources.grid import Grid
 from ruleql.sources.layout import SAMPLE_ROWS, Layout, find_layout
-from ruleql.sources.opened import Remark, first_line
+from ruleql.sources.opened import Remark
 from ruleql.text import fold
 
 _MIDNIGHT = " 00:00:00"
@@ -34,9 +34,7 @@ class Workbook(Grid):
                     break
         except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
             hint = "open it in a spreadsheet program and save it again, without a password"
-            raise data_error(
-                f"the workbook cannot be read: {first_line(error)}", hint, self.location
-            ) from None
+            raise data_error(f"the workbook cannot be read: {first_line(error)}", hint, self.location) from None
         assert best
         layout, sample, self._cells, self.sheet = best
         self._width = len(sample[0]) if sample else 0
@@ -53,9 +51,7 @@ class Workbook(Grid):
             with zipfile.ZipFile(self.path) as archive:
                 unpacked = sum(member.file_size for member in archive.infolist())
             if unpacked > limits.WORKBOOK_BYTES:
-                message = (
-                    f"the workbook unpacks to {unpacked:,} bytes, and the limit is {limits.WORKBOOK_BYTES:,}"
-                )
+                message = f"the workbook unpacks to {unpacked:,} bytes, and the limit is {limits.WORKBOOK_BYTES:,}"
                 raise limit_error(message, "save the sheet as CSV, which has no limit", self.location)
 
     def _sheets(self, names: list[str]) -> list[str]:
@@ -88,9 +84,7 @@ class Workbook(Grid):
 
     def relation(self, columns: Sequence[int], once: bool) -> Relation:
         if self._body is None:
-            body = self.database.keep(
-                f"FROM {self._cells} WHERE line > {(self.source.skip or 0) + self.layout.body}"
-            )
+            body = self.database.keep(f"FROM {self._cells} WHERE line > {(self.source.skip or 0) + self.layout.body}")
             self.database.rows(f"DROP TABLE {self._cells}")
             self._body = self.tidy_body(body, self._width)
         return self.database.numbered(self._body, self.place)

@@ -38,16 +38,11 @@ def frequencies(
     """Rows of (which of the cells, its value, the context's values, the mass). The cell numbered
     `key` should be unique, and only gives the values that repeat or are null."""
     head = ""
-    if plan != "branches" or not relation.isidentifier():
-        named = {f"x{at}": cell for at, cell in enumerate(cells)} | {
-            f"y{at}": cell for at, cell in enumerate(context)
-        }
+    if plan != "branches" or not all(map(str.isidentifier, [relation, *cells, *context])):
+        named = {f"x{at}": cell for at, cell in enumerate(cells)} | {f"y{at}": cell for at, cell in enumerate(context)}
         named |= {f"m{at}": part for at, part in enumerate(parts) if part != "1"}
         columns = ", ".join(f"{cell} AS {name}" for name, cell in named.items())
-        head, relation = (
-            f"WITH objects AS {dialect.unmaterialised}(SELECT {columns} FROM {relation})\n",
-            "objects",
-        )
+        head, relation = (f"WITH objects AS {dialect.unmaterialised}(SELECT {columns} FROM {relation})\n", "objects")
         cells, context = [f"x{at}" for at in range(len(cells))], [f"y{at}" for at in range(len(context))]
         parts = [part if part == "1" else f"m{at}" for at, part in enumerate(parts)]
     beside = "".join(f", {cell}" for cell in context)
@@ -62,20 +57,13 @@ def frequencies(
     if plan == "grouping sets":
         which = " ".join(f"WHEN grouping({cell}) = 0 THEN {at}" for at, cell in enumerate(cells))
         sets = ", ".join(f"({cell}{beside})" for cell in cells)
-        return head + select(
-            f"CASE {which} END", f"coalesce({', '.join(cells)})", relation, f"GROUPING SETS ({sets})"
-        )
-    return head + "\nUNION ALL ".join(
-        select(str(at), cell, relation, cell + beside) for at, cell in enumerate(cells)
-    )
+        return head + select(f"CASE {which} END", f"coalesce({', '.join(cells)})", relation, f"GROUPING SETS ({sets})")
+    return head + "\nUNION ALL ".join(select(str(at), cell, relation, cell + beside) for at, cell in enumerate(cells))
 
 
 def among(code: str, numbers: Sequence[int]) -> str:
     """Whether an answer's number is one of these, which ascend."""
-    runs = [
-        [number for _, number in run]
-        for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
-    ]
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
     if not runs:
         return "1 = 0"
     if len(runs) == 1 and len(numbers) > 1:
@@ -105,9 +93,7 @@ def distinct_rows(relation: str, columns: Sequence[str], parts: Sequence[str]) -
     return f"SELECT min(n), {', '.join(columns)}, {sums(parts)} FROM {relation} GROUP BY {', '.join(columns)}"
 
 
-def pair_counts(
-    dialect: Dialect, relation: str, variables: Sequence[tuple[str, list[list[int]]]], weight: str
-) -> str:
+def pair_counts(dialect: Dialect, relation: str, variables: Sequence[tuple[str, list[list[int]]]], weight: str) -> str:
     """Spark: the weight of every two variables together. Each column comes with its answers' variables."""
     held = (
         f"CAST({dialect.array(dialect.array(map(str, some)) for some in answers)}[{column}] AS ARRAY<INT>)"

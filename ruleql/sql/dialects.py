@@ -68,8 +68,8 @@ class Dialect:
         )
 
     def plain_number(self, text: str) -> str:
-        """The number that an unsigned, unadorned text stands for, else null."""
-        return f"CASE WHEN regexp_full_match({text}, '{PLAIN_NUMBER}') THEN TRY_CAST({text} AS DOUBLE) END"
+        """The number that a text plainly stands for, else null."""
+        return f"TRY_CAST({text} AS DOUBLE)"
 
     def gathered(self, text: str) -> str:
         """An aggregate: a group's distinct cells as one, the same every time."""

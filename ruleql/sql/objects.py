@@ -14,10 +14,7 @@ def key(dialect: Dialect, columns: Sequence[int]) -> str:
         return f"nullif({parts[0]}, '')"
     slash, bar = dialect.literal("\\"), dialect.literal("|")
     escapes = dialect.literal("\\\\"), dialect.literal("\\|")
-    escaped = (
-        f"replace(replace(coalesce({part}, ''), {slash}, {escapes[0]}), {bar}, {escapes[1]})"
-        for part in parts
-    )
+    escaped = (f"replace(replace(coalesce({part}, ''), {slash}, {escapes[0]}), {bar}, {escapes[1]})" for part in parts)
     pieces = [piece for part in escaped for piece in (bar, part)][1:]
     return f"nullif({dialect.concat(pieces)}, {dialect.literal('|' * (len(parts) - 1))})"
 
@@ -26,9 +23,7 @@ def ticks(dialect: Dialect, marks: Sequence[tuple[int, Mapping[str, Sequence[str
     """One character a column: the mark that its cell stands for, else 0."""
 
     def mark(column: int, spellings: Mapping[str, Sequence[str]]) -> str:
-        cases = " ".join(
-            f"WHEN c{column} IN ({dialect.literals(texts)}) THEN '{m}'" for m, texts in spellings.items()
-        )
+        cases = " ".join(f"WHEN c{column} IN ({dialect.literals(texts)}) THEN '{m}'" for m, texts in spellings.items())
         return f"CASE {cases} ELSE '0' END" if cases else "'0'"
 
     return dialect.concat([mark(column, spellings) for column, spellings in marks])

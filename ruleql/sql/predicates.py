@@ -30,11 +30,7 @@ def predicate(dialect: Dialect, column: Column, condition: Condition, or_unknown
             return "FALSE"
         if column.is_set:
             return dialect.has_any(name, some)
-        return (
-            f"{name} = {dialect.literal(some[0])}"
-            if len(some) == 1
-            else f"{name} IN ({dialect.literals(some)})"
-        )
+        return f"{name} = {dialect.literal(some[0])}" if len(some) == 1 else f"{name} IN ({dialect.literals(some)})"
 
     match condition.operator:
         case "in" | "has any":
@@ -55,9 +51,7 @@ def binary_form(table: str, columns: Sequence[tuple[Column, Sequence[str]]], nam
         known.append(f"nullif(coalesce({DUCKDB.identifier(column.name)}, {nothing}), {unknown}) AS f{number}")
         form = "list_contains(f{}, {})" if column.is_set else "(f{} = {})"
         flags += [form.format(number, DUCKDB.literal(value)) for value in values]
-    named = "".join(
-        f", {flag}::INTEGER AS {DUCKDB.identifier(name)}" for flag, name in zip(flags, names, strict=True)
-    )
+    named = "".join(f", {flag}::INTEGER AS {DUCKDB.identifier(name)}" for flag, name in zip(flags, names, strict=True))
     return f"SELECT object{named} FROM (SELECT {', '.join(known)} FROM {table})"
 
 

@@ -20,21 +20,11 @@ def write(name, rows, delimiter=","):
 
 def student(number):
     level, job = pick(beginner=4, intermediate=4, advanced=2), pick(no=5, part_time=3, full_time=2)
-    shift = (
-        pick(morning=1, evening=4)
-        if job == "full time"
-        else pick(morning=50, noon=3, afternoon=30, evening=17)
-    )
+    shift = pick(morning=1, evening=4) if job == "full time" else pick(morning=50, noon=3, afternoon=30, evening=17)
     chances = {"spreadsheets": 0.7, "python": 0.2 if level == "beginner" else 0.55, "sql": 0.3}
-    skills, fees = (
-        [skill for skill, chance in chances.items() if random.random() < chance],
-        pick(yes=93, no=7),
-    )
+    skills, fees = ([skill for skill, chance in chances.items() if random.random() < chance], pick(yes=93, no=7))
     risk = (
-        0.1
-        + 0.6 * (job == "full time" and level == "beginner")
-        + 0.5 * (fees == "no")
-        + 0.15 * (level == "beginner")
+        0.1 + 0.6 * (job == "full time" and level == "beginner") + 0.5 * (fees == "no") + 0.15 * (level == "beginner")
     )
     return {
         "Student ID": f"S{number:04}",
@@ -55,9 +45,7 @@ def learner(number):
         "Level": pick(beginner=5, intermediate=3, advanced=2),
         "When do you study?": pick(morning=2, noon=2, afternoon=30, evening=66),
         "Age": round(random.triangular(17, 64, 26)),
-        **{
-            f"Which devices do you use? - {name}": name * (random.random() < p) for name, p in devices.items()
-        },
+        **{f"Which devices do you use? - {name}": name * (random.random() < p) for name, p in devices.items()},
         "Language of instruction": pick(Vietnamese=97, English=3),
         "How did you hear of us?": pick(friend=40, search=30, social=28, radio=2),
         "Fax number": "n/a" * (random.random() < 0.2),

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test test-servers lint bench cluster
+
+demo: .venv/has-base
+	$(BIN)/ruleql run specs/university.rql
+
+test: .venv/has-test
+	$(BIN)/pytest -n auto
+
+# Needs PostgreSQL's server programs, Java 17 or later, and Chromium. Starts and stops its own servers.
+test-servers: .venv/has-test .venv/has-servers
+	$(BIN)/pytest -m servers
+
+lint: .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/has-bench
+	$(BIN)/python benchmarks/run.py $(ONLY)
+
+cluster: .venv/has-servers
+	$(BIN)/python tests/servers.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/has-base: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	touch $@

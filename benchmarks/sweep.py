@@ -1,0 +1,62 @@
+"""Every statement on several shapes and sizes, to find the worst gap: `python benchmarks/sweep.py [ROWS ...]`."""
+
+import os
+import sys
+
+from measure import ruleql
+from run import decided, profile, table
+
+SEARCH = "rules r from T {{ method search; min support 1%; {} }}"
+PLAIN = "ignore weight, site, code; "
+WRITTEN = "rules r from T {{\n{}\n}}".format(
+    "\n".join(f"if q0 = answer{n % 3} and m0 has option{n % 8} then outcome = result{n % 12}" for n in range(50))
+)
+
+
+def mixed(statement, more=PLAIN):
+    return decided("mixed", statement, more)
+
+
+def segmented(statement):
+    return f"{profile('mixed', 'ignore weight, code; ')}table T from P {{ conditions q0, q1, q2, q3, m0; decision outcome }}\n{statement}"
+
+
+# The mixed table has 6 single choices, 2 multi-selects, 2% unknown cells, 12 decisions, weights,
+# 100 sites, and a code that is nearly unique.
+JOBS = {
+    "`evaluate`": ("csv", profile("mixed", PLAIN) + "evaluate P"),
+    "… from Parquet": ("parquet", profile("mixed", PLAIN) + "evaluate P"),
+    "… from JSON Lines": ("jsonl", profile("mixed", PLAIN) + "evaluate P"),
+    "… with weights and `where`": (
+        "csv",
+        profile("mixed", "ignore site, code; weight by weight; where q0 != answer1; ") + "evaluate P",
+    ),
+    "… by 100 segments": ("csv", profile("mixed", "ignore weight, code; ") + "evaluate P { by site }"),
+    "… with a nearly unique column": ("csv", profile("mixed", "ignore weight, site; ") + "evaluate P"),
+    "… with `group by`": ("csv", "profile P from s { group by code; optional q0 set; optional m0 set }\nevaluate P"),
+    "`search`": ("csv", mixed(SEARCH.format(""))),
+    "… with weights": ("csv", mixed(SEARCH.format(""), "ignore site, code; weight by weight; ")),
+    "… with `holdout` and `apply`": ("csv", mixed(SEARCH.format("holdout 30%") + "\napply r to s")),
+    "… by 100 segments ": ("csv", segmented(SEARCH.format("by site"))),
+    "… with a nearly unique column ": ("csv", mixed(SEARCH.format(""), "ignore weight, site; ")),
+    "… 20 rule sets": (
+        "csv",
+        mixed("\n".join(SEARCH.format(f"best {n + 1}").replace(" r ", f" r{n} ") for n in range(20))),
+    ),
+    "50 written rules": ("csv", mixed(WRITTEN)),
+    "`classes`": ("csv", mixed("rules r from T")),
+    "`cover`": ("csv", mixed("rules r from T { method cover }")),
+    "`shortest`": ("csv", mixed("rules r from T { method shortest }")),
+    "`reduce`": ("csv", mixed("reduce T")),
+    "`implications`": ("csv", mixed("implications T")),
+}
+
+if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sizes = [int(rows) for rows in sys.argv[1:]] or [200, 20_000, 200_000, 2_000_000]
+    print(f"| Job | {' | '.join(f'{rows:,} rows' for rows in sizes)} |\n|---|{'---|' * len(sizes)}")
+    for job, (ending, statements) in JOBS.items():
+        runs = (ruleql(table("mixed", rows, ending), statements, expect=None, budget=1) for rows in sizes)
+        print(
+            f"| {job.strip()} | {' | '.join('refused in ' * (run.status > 0) + str(run) for run in runs)} |", flush=True
+        )
