@@ -20,10 +20,10 @@ _SECRET = re.compile(
 
 
 def tidy(text: str) -> str:
-    """The text in composed form, trimmed, and with single spaces."""
+    """The text in composed form, trimmed, with single spaces, and without invisible padding."""
     if not text.isascii():
         text = normalize("NFC", text.replace("\ufeff", "").replace("\u200b", ""))
-    return " ".join(text.split())
+    return " ".join(text.replace("\0", "").split())
 
 
 def spelling(text: str) -> str:

@@ -74,7 +74,7 @@ def test_a_decimal_mark_settles_the_ambiguous():
         ("id | a | b / 1 | TRUE | 1 / 2 | false | 1.0 / 3 | No | 0", "key id; optional t from columns 2..3"),
         ("id | a | b / 1 | 1 | 1 / 2 | -1 | 1 / 3 | -1 | -1", 'key id; optional t from columns "*" ticked {1}'),
         ("id | a | b | b / 1 | x | x | this / 2 |  |  | that / 3 |  |  | ", 'key id; optional t from columns "*"'),
-        ("id | t / 1 | a / 2 | b / 1 | b / 3 |  / 1 | A / 2 | ", "group by id; optional t set in {a, b}"),
+        ("id | t / 1 | a / 2 | b / 1.0 | b / 3 |  / 1 | A / 2 | ", "group by id; optional t set in {a, b}"),
         ("id | a | b / 1 | x |  / 1 |  | x / 2 |  | x / 3 |  | ", 'group by id; optional t from columns "*"'),
     ],
 )

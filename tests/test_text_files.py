@@ -41,6 +41,7 @@ SAVED = {
     "spaces": lambda text: text.replace(",", "  ,   ").replace('"\n', '" \n'),
     "header case": lambda text: text.replace(HEADER, HEADER.upper()),
     "repeated header": lambda text: text[: -len(BODY)] + HEADER + BODY,
+    "nul padding": lambda text: text.replace("Huế", "Huế\0"),
     "decomposed": lambda text: unicodedata.normalize("NFD", text),
     "margin": lambda text: "," + text.replace("\n", "\n,").replace("Hà\n,", "Hà\n")[:-1],
 }

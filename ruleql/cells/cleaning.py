@@ -197,7 +197,7 @@ class _ItemReader:
             words = self._by_count(
                 [item for item, number in zip(items, numbers, strict=True) if not number], self.texts
             )
-            hint = f"if it means no answer, add `missing {printer.values([shorten(self.texts[words[0][0]])])}`"
+            hint = f"correct it or, if it means no answer, add `missing {printer.values([shorten(self.texts[words[0][0]])])}`"
             if self.feature.bounds is None:
                 hint += "; to order words, list them with `in {…}`"
             raise self._problem(words, "is not a number", hint)

@@ -98,7 +98,7 @@ def _store_binary_form(store: Store, table: DecisionTable, data: str) -> None:
     if left_out := [answers.name for answers in features if answers.name not in fitting]:
         comment += f". Past {limits.VARIABLES:,} columns, it leaves out {listing(left_out)}"
         store.remark("table", table.name, [Remark("onehot_partial", len(left_out), listing(left_out))])
-    labels = [f"{answers.name}={value}".replace("\0", " ") for answers in shown for value in answers.values]
+    labels = [f"{answers.name}={value}" for answers in shown for value in answers.values]
     names = unique_names(labels, ["object"])
     query = predicates.binary_form(data, [(table.columns[answers.name], answers.values) for answers in shown], names)
     described = [(name, f"Whether {label}") for name, label in zip(names, labels, strict=True)]

@@ -34,7 +34,7 @@ class Problems:
         named: dict[str, Node] = {}
         for statement in statements:
             word = statement.words[0]
-            if not word.name or "\0" in word.name:
+            if not word.name:
                 self.add(word.span, "a name cannot be blank")
             elif (first := named.setdefault(word.name, statement)) is not statement:
                 message = f"there is already `{statement.kind} {word.name}`, at {first.span.place}"

@@ -51,7 +51,7 @@ def check_profile(statement: Node, binder: Binder, domains: Mapping[str, Domain]
     taken: set[str] = set()
     for node in statement.each(*_FEATURES):
         feature = check_feature(node, binder, domains, reserved, problems)
-        if fold(feature.name) in taken or not feature.name or "\0" in feature.name:
+        if fold(feature.name) in taken or not feature.name:
             message = f"there is already a feature named {feature.name}" if feature.name else "a blank name"
             problems.add(node.words[0].span, message, "give each feature a name of its own")
         taken.add(fold(feature.name))

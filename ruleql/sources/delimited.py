@@ -94,7 +94,7 @@ class Delimited(Grid):
             size += len(line)
             if len(sample) >= 2 * SAMPLE_ROWS or size > _SAMPLE_CHARACTERS or (len(sample) > 50 and size > _SMALL_FILE):
                 break
-        if any("\0" in line for line in sample):
+        if any("\0" in line for line in sample[:1]) or sum(line.count("\0") for line in sample) * 3 > size:
             hint = 'give it the ending of its real format, such as .xlsx; for UTF-16 text, add encoding "utf-16le"'
             raise data_error("this is not a text file", hint, self.location)
         if sample and (declared := _SEP_LINE.fullmatch(sample[0])):

@@ -9,7 +9,12 @@ from ruleql.text import NOT_ASKED_CELL
 
 def key(dialect: Dialect, columns: Sequence[int]) -> str:
     """Null where the key is blank. Several parts are joined by bars, and bars inside them escaped."""
-    parts = [dialect.trimmed(f"c{column}") for column in columns]
+
+    def tidy(cell: str) -> str:
+        is_float = f"{cell} LIKE '%.0' AND {dialect.plain_number(cell)} IS NOT NULL"
+        return dialect.trimmed(f"CASE WHEN {is_float} THEN substr({cell}, 1, length({cell}) - 2) ELSE {cell} END")
+
+    parts = [tidy(f"c{column}") for column in columns]
     if len(parts) == 1:
         return f"nullif({parts[0]}, '')"
     slash, bar = dialect.literal("\\"), dialect.literal("|")
