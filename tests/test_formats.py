@@ -5,6 +5,7 @@ import sqlite3
 import sys
 import zipfile
 from contextlib import closing
+from datetime import date, time
 
 import duckdb
 import openpyxl
@@ -13,6 +14,7 @@ import polars as pl
 import pyarrow as pa
 import pyreadstat
 import pytest
+import xlwt
 from conftest import counts, notes, rows
 
 import ruleql
@@ -52,6 +54,15 @@ def xlsx(path):
     workbook(path, About=[["Read me"]], Form=[["Survey"], [], list(JOINED), *zip(*JOINED.values(), strict=True)])
 
 
+def xls(path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("S")
+    for column, (name, cells) in enumerate(JOINED.items()):
+        for row, cell in enumerate([name, *cells]):
+            sheet.write(row, column, cell)
+    book.save(path)
+
+
 def ods(path):
     def cell(value):
         kind = (
@@ -85,6 +96,7 @@ WRITERS = {
         "\n".join(map(json.dumps, records(LISTS | {"tools": [["a", "b"], "b", [], None], "code": ["007", 7, "x", 7]})))
     ),
     "d.xlsx": xlsx,
+    "d.xls": xls,
     "d.ods": ods,
     "d.sav": lambda path: pyreadstat.write_sav(pd.DataFrame(JOINED).fillna({"tools": ""}), str(path)),
 }
@@ -99,7 +111,9 @@ def test_files(run, tmp_path, name):
 @pytest.mark.parametrize("name", WRITERS)
 def test_a_file_that_is_cut_short_is_refused(run, tmp_path, name):
     WRITERS[name](tmp_path / name)
-    (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[: -7 if name.endswith(("csv", "jsonl")) else -60])
+    (tmp_path / name).write_bytes(
+        (whole := (tmp_path / name).read_bytes())[: -7 if name.endswith(("csv", "jsonl")) else len(whole) // 3]
+    )
     with pytest.raises(ruleql.DataError, match=name):
         run(f'source s = "{name}"\n{SPEC}')
 
@@ -155,6 +169,19 @@ def test_sheets_with_merged_headers_a_margin_and_totals(run, tmp_path):
         {"n": {"1": 1, "2": 1}, "seen": {"A": 2, "B": 1}},
         {"empty_rows": 1, "footer_rows": 1},
     )
+
+
+def test_dates_times_and_hidden_sheets(run, tmp_path):
+    book = workbook(
+        tmp_path / "d.xlsx", Old=[["f"], ["stale"]], New=[["f"], [date(2026, 1, 31)], [time(8, 15)], [0.1 + 0.2]]
+    )
+    book["Old"].sheet_state, book.active = "hidden", 1
+    book.save(tmp_path / "d.xlsx")
+    assert list(counts(run('source s = "d.xlsx"\nprofile P from s { optional f }\nevaluate P'))["f"]) == [
+        "0.3",
+        "08:15:00",
+        "2026-01-31",
+    ]
 
 
 def test_spss_labels_and_missing_codes(run, tmp_path, monkeypatch):

@@ -45,7 +45,9 @@ class SparkDatabase(Remote):
                     raise self.failure("no Spark Connect server answers", hint) from None
             self._session = SparkSession(url)
             self._session.client.set_retry_policies([DefaultPolicy(max_retries=5)])
-            self._session.conf.set("spark.sql.variable.substitute", "false")
+            # Literals are written for the default rules, whatever the cluster is set to.
+            for setting in ("variable.substitute", "parser.escapedStringLiterals"):
+                self._session.conf.set(f"spark.sql.{setting}", "false")
 
     @contextmanager
     def _asking(

@@ -15,7 +15,8 @@ from ruleql.sources.layout import SAMPLE_ROWS, Layout, find_layout
 from ruleql.sources.opened import Remark
 from ruleql.text import fold
 
-_MIDNIGHT = " 00:00:00"
+# What the reader adds to a date without a time, and to a time without a date.
+_MIDNIGHT, _NO_DAY = " 00:00:00", "1899-12-31 "
 
 
 class Workbook(Grid):
@@ -68,11 +69,12 @@ class Workbook(Grid):
     def _load(self, book: fastexcel.ExcelReader, name: str) -> tuple[str, list[list[str]]]:
         # Without dtypes, text among numbers would be read as null.
         sheet = book.load_sheet(name, header_row=None, skip_rows=0, schema_sample_rows=1, dtypes="string")
-        if not sheet.width or not sheet.height:
+        if not sheet.width or not sheet.height or (sheet.visible != "visible" and self.source.sheet is None):
             return "", []
         margin = sheet.selected_columns[0].absolute_index
         cells = ["NULL::VARCHAR"] * margin + [
-            f"CASE WHEN suffix(#{at}, '{_MIDNIGHT}') THEN #{at}[:-{len(_MIDNIGHT) + 1}] ELSE #{at} END"
+            f"CASE WHEN suffix(#{at}, '{_MIDNIGHT}') THEN #{at}[:-{len(_MIDNIGHT) + 1}] "
+            f"WHEN prefix(#{at}, '{_NO_DAY}') THEN #{at}[{len(_NO_DAY) + 1}:] ELSE #{at} END"
             for at in range(1, sheet.width + 1)
         ]
         self.database.connection.register("sheet", sheet)
