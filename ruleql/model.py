@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ruleql.diagnostics import Span, SpecFile
 
+IDLE_VERDICTS = ("useless", "no data")
 COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -93,7 +94,7 @@ class Rare(NamedTuple):
 
 
 class Condition(NamedTuple):
-    """`operator` is one of in, !=, <, <=, >, >=, has any, has all, lacks, is missing, is empty."""
+    """`operator` is in, !=, a comparison, has any, has all, lacks, is missing, is empty or is answered."""
 
     feature: str
     operator: str
@@ -117,6 +118,7 @@ class Feature(NamedTuple):
     domain: tuple[Value, ...] | None = None
     otherwise: str | None = None
     bounds: tuple[Bound, ...] | None = None
+    in_percent: bool = False
     ordered: bool = False
     exact: bool = False
     missing: tuple[str, ...] = ()

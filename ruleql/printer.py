@@ -35,7 +35,7 @@ def member(value: Value) -> str:
 def condition(test: Condition) -> str:
     feature = word(test.feature)
     match test.operator, test.values:
-        case "is missing" | "is empty", _:
+        case "is missing" | "is empty" | "is answered", _:
             return f"{feature} {test.operator}"
         case "in", [value]:
             return f"{feature} = {word(value)}"

@@ -11,11 +11,12 @@ ROW_SEPARATOR = "\x1d"
 NOT_ASKED_CELL = "\x1cnot asked"
 
 NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?")
+DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _WHOLE_AS_FLOAT = re.compile(r"(-?[0-9]+)\.0+")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SECRET = re.compile(
     r"""(?i)(://[^\s:/"]*:)(?:[^"\\\n]|\\.){1,1000}(?=@)"""
-    r"""|((?:password|token|pwd)[ ]?=[ ]?)(?:'[^'\n]*'|[^\s&;"]+)(?=[^"\n]{0,1000}(?:"|\Z))"""
+    r"""|((?:password|token|pwd)[ ]?=[ ]?)(?:'[^'\n]*'|(?:[^\s&"\\]|\\.)+)(?=[^"\n]{0,1000}(?:"|\Z))"""
 )
 
 
@@ -67,5 +68,11 @@ def without_secrets(text: str) -> str:
     return _SECRET.sub(lambda found: (found[1] or found[2]) + "***", text)
 
 
-def secrets_in(url: str) -> list[str]:
-    return [found[0][len(found[1] or found[2]) :] for found in _SECRET.finditer(url)]
+def split_secrets(url: str) -> tuple[str, list[str]]:
+    """A URL that is fit to show, and every piece of what had to be cut from it."""
+    shown, *parameters = re.split(r"(?i)[?&;]\w*(?:password|token|pwd)=", url)
+    login = re.search(r"://[^:/]*:(.*)@", shown, re.S)
+    secrets = parameters + ([login[1]] if login else [])
+    shown = f"{shown[: login.start(1)]}***{shown[login.end(1) :]}" if login else shown
+    pieces = {piece for secret in secrets for piece in (secret, *re.split(r"[@/&;?#]", secret))}
+    return shown, sorted(pieces - {""}, key=len, reverse=True)

@@ -32,6 +32,8 @@ def test_init_drafts_a_form_export(tmp_path):
         "Tools - Pen": cycled("Pen", ""),
         "Tools - Laptop": cycled("", "Laptop", "Laptop"),
         "Age": [18 + n * 7 % 40 for n in range(120)],
+        "Fees": [f"${n * 37:,}.00" for n in range(120)],
+        "Attendance": [f"{40 + n % 60}%" for n in range(120)],
         "Rating": cycled(1, 2, 3, 4, -1),
         "Comments": [f"My own thought, number {n}" for n in range(120)],
         "Result": cycled("pass", "fail"),
@@ -41,6 +43,7 @@ def test_init_drafts_a_form_export(tmp_path):
     assert found["satisfied"] == ["Dissatisfied", "Neutral", "Satisfied", "Very satisfied"]
     assert sorted(found["helps"]) == ["Books, articles", "Friends", "Videos"]
     assert sorted(found["revise"]) == ["No", "Yes, always", "Yes, sometimes"]
+    assert (found["Fees"][0], found["Attendance"][2]) == ("low (up to 1400)", "high (over 79%)")
     assert found["Income"] == ["Under $5,000", "$5,000 to $9,999", "$10,000+"]
     assert (found["Tools"], len(found["Age"]), found["Rating"]) == (["Pen", "Laptop"], 3, ["1", "2", "3", "4"])
     assert all(
@@ -111,8 +114,8 @@ evaluate P
     refined = ruleql.refine(spec)
     assert counts(ruleql.run(refined)) == {
         "shift": {"pm": 40, "eve": 30, "night": 30, "other": 1},
-        "grade": {"2": 41, "3": 30, "4": 30},
-        "age": {"young": 41, "mid": 30, "old": 30},
+        "grade": {"1 to 2": 41, "3": 30, "4": 30},
+        "age": {"child to young": 41, "mid": 30, "old": 30},
         "city": {"w": 30, "y": 40, "z": 30, "other": 1},
         "d": {"p": 71, "q": 30},
     }

@@ -124,6 +124,8 @@ def test_results_are_relations_and_a_texts_are_temporary(capfd):
         "postgresql://ann:s3cr3t@127.0.0.1:1/db",
         "postgresql://127.0.0.1:1/db?password=s3cr3t",
         "postgresql://ann:s3cr3t%zz@x/@127.0.0.1:1/db",
+        'postgresql://ann:a\\"s3cr3t@127.0.0.1:1/db',
+        "postgresql://127.0.0.1:1/db?password=a;s3cr3t",
         "mysql://ann:s3cr3t@127.0.0.1:1/db",
     ],
 )

@@ -171,6 +171,16 @@ def test_sheets_with_merged_headers_a_margin_and_totals(run, tmp_path):
     )
 
 
+def test_a_cell_merged_downwards_counts_for_each_row(run, tmp_path):
+    book = workbook(tmp_path / "d.xlsx", S=[["id", "class"], [1, "10A"], [2], [3], [4], [5, "10B"], [6]])
+    for cells in ("B2:B4", "B6:B7"):
+        book["S"].merge_cells(cells)
+    book.save(tmp_path / "d.xlsx")
+    assert counts(run('source s = "d.xlsx"\nprofile P from s { optional class }\nevaluate P')) == {
+        "class": {"10A": 3, "10B": 2}
+    }
+
+
 def test_dates_times_and_hidden_sheets(run, tmp_path):
     book = workbook(
         tmp_path / "d.xlsx", Old=[["f"], ["stale"]], New=[["f"], [date(2026, 1, 31)], [time(8, 15)], [0.1 + 0.2]]
@@ -234,3 +244,36 @@ def test_sql_reaches_only_declared_sources(write, tmp_path, monkeypatch, query):
     with pytest.raises(ruleql.SpecError, match="spec:10"):
         ruleql.run(f'{TWO}source s = sql """{query}"""\nprofile P from s {{ optional * }}')
     assert [path.name for path in tmp_path.iterdir()] == ["secret.csv"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('[{"Name": "a"}, {"name": "b"}]', "letter case"),
+        ('{"a": {"0": "x"}}', "one object"),
+        ('{"n": 1, "data": [{"a": 1}]}', "one object"),
+    ],
+)
+def test_json_that_would_be_misread_is_refused(run, write, text, message):
+    write("d.json", text)
+    with pytest.raises(ruleql.DataError, match=message):
+        run('source s = "d.json"\nprofile P from s { optional * }')
+
+
+def test_frames_with_odd_columns():
+    spec = 'source s = "unused"\nprofile P from s { optional * }\ntable T from P { conditions * }'
+    odd = {
+        "band": pd.cut([1, 9], [0, 5, 10]),
+        "month": pd.period_range("2026-01", periods=2, freq="M"),
+        "tools": [["a", pd.NA], [float("nan")]],
+        "at": pd.to_datetime(["2026-01-01 00:00:00.0", "2026-01-01 00:00:00.5"]),
+    }
+    expected = [
+        ("1", 1, "(0, 5]", "2026-01", ["a"], "2026-01-01"),
+        ("2", 1, "(5, 10]", "2026-02", [], "2026-01-01 00:00:00.5"),
+    ]
+    assert rows(ruleql.run(spec, sources={"s": pd.DataFrame(odd)}), "from data.T") == expected
+    assert rows(ruleql.run(spec, sources={"s": pl.Series("rowid", [7, 7])}), "from data.T") == [
+        ("1", 1, "7"),
+        ("2", 1, "7"),
+    ]

@@ -169,3 +169,16 @@ def test_no_rows_stores_nothing_about_few_people(write, cli, tmp_path):
         and tables["classes"]
         and not (tables["class_members"] or tables["predictions"] or tables["object_regions"])
     )
+
+
+def test_no_rows_hides_rare_values_in_predicates_verdicts_and_old_exports(tmp_path):
+    lines = "| x | 100 | ok | 200 |\n| x | 200 | ok | 30 |\n| x | 987654 | ok | 1 |\n| y | 100 | rareoutcome | 2 |\n"
+    spec = f"""source s = rows {{\n| f | pay | d | n |\n{lines}}}
+    profile P from s {{ count by n; optional f; optional pay ordered; mandatory d }}
+    evaluate P; table T from P {{ conditions *; decision d }}; rules r from T {{ if pay >= 200 then d = ok }}"""
+    results = ruleql.run(spec, rows=False)
+    assert rows(results, "select verdict from features where feature = 'f'") == [("informative",)]
+    assert not re.search("987654|rareoutcome", str([results[table].fetchall() for table in results.tables()]))
+    ruleql.run(spec).to_csv(tmp_path)
+    with pytest.raises(ruleql.DataError, match=r"data\.T\.csv"):
+        results.to_csv(tmp_path)

@@ -81,6 +81,7 @@ def test_every_kind_of_condition():
         "tools has all {a, b}": "1",
         "tools lacks a": "36",
         "tools is empty": "3",
+        "tools is answered": "1236",
         "tools is missing": "4",
         "age = 20": "1",
         "age != 20": "236",
@@ -154,9 +155,9 @@ def test_apply_fires_the_most_confident_rule(run):
         ("y2", "2", 3),
         ("y3", None, None),
     ]
-    assert rows(results, "select objects, covered, judged, correct, majority, majority_correct from applications") == [
-        (3, 2, 2, 1, "2", 0)
-    ]
+    assert rows(
+        results, "select objects, covered, judged, correct, known, majority, majority_correct from applications"
+    ) == [(3, 2, 2, 1, 3, "2", 0)]
 
 
 def test_apply_compares_numbers_that_the_table_never_had():
@@ -173,3 +174,21 @@ def test_a_condition_that_gives_the_decision_away_is_pointed_out(run, write):
     )
     assert rows(results, "select feature from notes where kind = 'giveaway'") == [("left_on",)]
     assert "gives away" in results.text()
+
+
+def test_a_written_rule_may_test_a_feature_that_is_not_useful():
+    spec = "source s = rows {\n| a | b | d |\n| x | 1 | p |\n| x | 2 | q |\n}\ntable T from s { conditions useful; decision d }"
+    assert rows(ruleql.run(spec + "\nrules r from T { if a = x then d = p }"), "select n_a, n_ab from rules") == [
+        (2, 1)
+    ]
+
+
+def test_apply_ignores_a_where_on_the_decisions_column():
+    new = "source new = rows {\n| tools | age | d |\n| a | 5 | |\n}\n"
+    spec = PEOPLE.replace("mandatory d", "where d != z; mandatory result from d").replace(
+        "decision d", "decision result"
+    )
+    assert rows(
+        ruleql.run(f"{spec}{new}rules r from T {{ if tools has a then result = x }}\napply r to new"),
+        "select decision from predictions",
+    ) == [("x",)]

@@ -1,7 +1,7 @@
 """From cells to answers: spellings, sets, numbers, and the rows that count."""
 
 import pytest
-from conftest import counts, rows
+from conftest import counts, notes, rows
 
 import ruleql
 
@@ -32,6 +32,8 @@ def profiled(table, settings, source=""):
         ),
         ("4,5 / 7,25 / 5 / 1.234,5", "bins {low < 5, mid <= 7.25, high}", {"low": 1, "mid": 2, "high": 1}),
         ("1,234 / 2.5 / −3", "bins {low < 1000, high}", {"low": 2, "high": 1}),
+        ("$1,397.00 / $42.50 / -$5", "bins {low < 1000, high}", {"low": 2, "high": 1}),
+        ("57% / 80% / 92,5 %", "bins {low <= 57%, mid < 0.9, high}", {"low": 1, "mid": 1, "high": 1}),
         ("10 / 9 / 2,5", "ordered", {"2.5": 1, "9": 1, "10": 1}),
     ],
 )
@@ -44,6 +46,7 @@ def test_values(cells, clauses, expected):
     [
         ("f / 5 / 1,234", "optional f bins {a < 9, b}", r'(?s)spec:4: .*two ways.*decimal ","'),
         ("f / 5 / absent", "optional f ordered", r"(?s)spec:4: .*not a number.*missing \{absent\}"),
+        ("f / 57%", "optional f bins {a < 80, b}", "as in 80%"),
         ("f / 5 / 50", "optional f bins {a < 9}", "spec:4: .*beyond its last bin"),
         ("id | f / s1 | a / s2 | a / s1 | b", "key id; optional f", "spec:5: the key s1 repeats that of spec:3"),
         ("id | f / s1 | a /  | a", "key id; optional f", "spec:4: the key of P is blank"),
@@ -85,6 +88,9 @@ def test_three_layouts_of_one_multi_select(table, settings):
 
 
 def test_an_option_called_no_can_be_ticked():
+    assert counts(profiled("q - Yes | q - No / Yes | No /  | No", 'optional q from columns "q - *"')) == {
+        "q": {"Yes": 1, "No": 2}
+    }
     assert counts(profiled("q - Yes | q - No / Yes |  /  | No /  | No", 'optional q from columns "q - *"')) == {
         "q": {"Yes": 1, "No": 2}
     }
@@ -124,3 +130,23 @@ def test_columns_with_many_values_in_every_role():
     assert rows(profiled(table, settings), "select a, b from data.T") == [
         (str(n), f"v{n}" if n < 300 else None) for n in range(10, 400)
     ]
+
+
+def test_where_takes_dates_and_answered():
+    table = "day | f / 2026-01-31 23:00 | a / 2026-02-01 | b / 2026-01-02 |  / 2025-12-31 | c"
+    assert counts(profiled(table, 'where day <= "2026-01-31" and f is answered; optional f')) == {"f": {"a": 1, "c": 1}}
+
+
+def test_likely_slips_are_pointed_out():
+    results = profiled(
+        "f | n / a, b | 0.5 / a | 0.7 / b, c | 0.9 / a, c | 1 / b | ",
+        "optional f; optional n bins {low < 80, high} }\nimplications P {",
+    )
+    assert set(notes(results)) == {"looks_like_set", "lone_bin", "unanswered"}
+
+
+def test_numbers_with_a_decimal_comma_match_the_spec_either_way():
+    results = profiled(
+        "f | g / 1,5 | 1,5 / 2,5 | 2,5 / 1,5 | 3", 'where g != "2,5"; optional f in {1.5, 2.5}', 'decimal ","'
+    )
+    assert counts(results) == {"f": {"1.5": 2, "2.5": 0}}

@@ -145,3 +145,44 @@ def test_header_rows_skip_and_names(run, write):
     write("none.data", "junk,1,2,3\nx,?\ny,b\n")
     spec = 'source s = "none.data" { skip 1; header 0; names f, g; unknown {"?"} }\nprofile P from s { optional * }\nevaluate P'
     assert counts(run(spec)) == {"f": {"x": 1, "y": 1}, "g": {"b": 1}}
+
+
+@pytest.mark.parametrize(
+    ("text", "settings", "expected"),
+    [
+        ("id,Fruit,\n,Apple,Pear\n1,Apple,Pear\n2,Apple,\n3,Apple,Pear\n", "header 2", 3),
+        (
+            "Fruit,,Nuts\nApple,Pear,Nut\nApple,Pear,Nut\n,Pear,\nFruit,,Nuts\nApple,Pear,Nut\nApple,Pear,Nut\n",
+            "header 2",
+            3,
+        ),
+        ("Apple,Pear\nApple,Pear\nApple,\n,Pear\n", "", 3),
+        ('\ufeff"id",f\n1,a\n2,b\n\ufeff"id",f\n3,a\n', "", 3),
+        ("id,f\n" + "1,a\n" * 30_000 + "\ufeffid,f\n3,a\n", "", 30_001),
+        ("id,a,\n1,x,\n2,y,\n3,x,\n\n4,y,late\n5,x,\n6,x,\n", "", 6),
+        ("f\nyes\n\nno\n\n", "", 3),
+    ],
+    ids=range(7),
+)
+def test_people_are_never_taken_for_headers_titles_or_gaps(run, write, text, settings, expected):
+    write("d.csv", text)
+    assert rows(
+        run(f'source s = "d.csv" {{ {settings} }}\nprofile P from s {{ optional * }}'), "select objects from profiles"
+    ) == [(expected,)]
+
+
+def test_a_mistyped_name_does_not_make_an_answer_the_header(run, write):
+    write("d.csv", "id,Q1\n1,car\n2,train\n3,car\n")
+    with pytest.raises(ruleql.SpecError, match="no column tr"):
+        run('source s = "d.csv"\nprofile P from s { optional t from "tr*" }')
+
+
+@pytest.mark.parametrize("filler", [2, 30_000])
+def test_totals_above_a_note_and_quotes_inside_a_cell(run, write, filler):
+    write("d.csv", "id,f\n" + "1,a\n" * filler + '2,"say ""hi"" , ok"\nTotal,99\nSource: office,\n')
+    with pytest.raises(ruleql.DataError, match="footer 2"):
+        run('source s = "d.csv"\nprofile P from s { optional f }')
+    assert list(counts(run('source s = "d.csv" { footer 2 }\nprofile P from s { optional f }\nevaluate P'))["f"]) == [
+        "a",
+        'say "hi" , ok',
+    ]

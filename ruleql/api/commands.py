@@ -84,6 +84,10 @@ def init(data: PathLike, *, decision: str | None = None, encoding: str | None = 
     """A first spec for a data file, with every guess written out."""
     from ruleql.authoring.draft import draft
 
+    if not isinstance(data, str | os.PathLike):
+        raise SpecError(
+            Diagnostic("a draft is made from a file", hint="save the table as Parquet or CSV, and give its path")
+        )
     with own_errors(), workspace() as scratch, closing(Embedded(scratch)) as embedded:
         return draft(Path(data), embedded, decision, encoding, sheet)
 
@@ -122,6 +126,8 @@ def _checked(
     """The checked spec with its sources open, and with a workspace in the folder."""
     if threads is not None and threads < 1:
         raise SpecError(Diagnostic("a run needs at least one thread"))
+    if not isinstance(sources, Mapping | None):
+        raise SpecError(Diagnostic("`sources` needs the name of each source", hint='write sources={"survey": frame}'))
     replaced: dict[str, Origin] = {
         name: File(Path(given)) if isinstance(given, str | os.PathLike) else Frame(given)
         for name, given in (sources or {}).items()

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import webencodings
-
 from ruleql import printer
 from ruleql.authoring.guesses import IDENTIFIER, Guess, guess
 from ruleql.authoring.layout import feature_lines, value_list
@@ -15,6 +13,7 @@ from ruleql.authoring.naming import short_name, short_names
 from ruleql.diagnostics import DataError, Diagnostic, SpecError, data_error, suggestion
 from ruleql.engine.tally import Weighing, tally
 from ruleql.header import Columns
+from ruleql.language.sources import encoding_mistake
 from ruleql.model import File, Source
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sources.database import Embedded
@@ -38,12 +37,10 @@ class _Entry(NamedTuple):
 
 
 def draft(path: Path, embedded: Embedded, decision: str | None, encoding: str | None, sheet: str | None) -> str:
-    if encoding and not (encoding.isascii() and webencodings.lookup(encoding)):
-        raise SpecError(
-            Diagnostic(f"no encoding called {encoding}", hint="usual ones are cp1252 (Western) and cp1258 (Vietnamese)")
-        )
+    if mistake := encoding and encoding_mistake(encoding):
+        raise SpecError(mistake)
     try:
-        data = _Data(Source("data", File(path), encoding=encoding or "utf-8", sheet=sheet), embedded)
+        data = _Data(Source("data", File(path), encoding=encoding or "utf-8", sheet=sheet), embedded, decision)
     except DataError as error:
         on_the_command_line = (
             "run it again with --encoding cp1252 for Western Windows, or --encoding cp1258 for Vietnamese"
@@ -88,6 +85,7 @@ def draft(path: Path, embedded: Embedded, decision: str | None, encoding: str | 
         outcome = printer.word(names[[entry.position for entry in features].index(decided)])
         lines += ["", "# Leave out of the conditions whatever is only known after the outcome."]
         lines += [f"table Outcomes from Record {{ conditions *; decision {outcome} }}", ""]
+        lines += ["# The commonest outcome may crowd out the others; `conclude {value}` looks for just one."]
         lines += [f"rules patterns from Outcomes {{ method search; min support {max(5, data.rows // 100)} }}"]
     return "\n".join(lines) + "\n"
 
@@ -100,7 +98,7 @@ def _shared_domains(features: Sequence[_Entry]) -> dict[int, tuple[tuple[str, ..
         users.setdefault(members if "ordered" in entry.guess.clauses else tuple(sorted(members)), []).append(entry)
     common = [entries for members, entries in users.items() if len(entries) > 1 and len("".join(members)) > 20]
     return {
-        entry.position: (entries[0].guess.members, f"Scale{number}")
+        entry.position: (entries[0].guess.members, f"Answers{number}")
         for number, entries in enumerate(common, 1)
         for entry in entries
     }
@@ -111,8 +109,9 @@ def _block(lines: Sequence[str]) -> str:
 
 
 class _Data:
-    def __init__(self, source: Source, embedded: Embedded) -> None:
-        self._embedded = embedded
+    def __init__(self, source: Source, embedded: Embedded, decision: str | None) -> None:
+        # A decision's name shows which sheet and which row hold the header.
+        self._embedded, self._mentioned = embedded, [decision] if decision and not decision.isdigit() else []
         self._open(source)
         if isinstance(self.opened, Grid) and (header := _header_rows(self.opened)) != 1:
             names = () if header else tuple(f"c{number + 1}" for number in range(len(self.names)))
@@ -138,7 +137,7 @@ class _Data:
 
     def _open(self, source: Source) -> None:
         self.source, self._catalogue = source, Catalogue(self._embedded)
-        self._catalogue.declare(source, ())
+        self._catalogue.declare(source, self._mentioned)
         self.header = self._catalogue.header("data")
         self.opened, self.names = self._catalogue.opened["data"], self.header.names
         self.columns = Columns(self.names, self.header.labels)
@@ -260,8 +259,10 @@ def _header_rows(grid: Grid) -> int:
     rows = [row for row in grid.sample[grid.layout.start :] if any(row)]
     if len(rows) < 8:
         return 1
+    columns = ({row[at] for row in rows if len(row) > at} for at in range(len(rows[0])))
     if not is_header_like(rows, 0):
-        return 0
+        # Tick boxes may repeat their own header.
+        return int(any(cells == {"", top} for top, cells in zip(rows[0], columns, strict=True) if top))
     if any(cell.startswith('{"ImportId"') for cell in rows[2]):
         return 3
     # A second header row is wordy, says what no answer says, and often stands under blanks.

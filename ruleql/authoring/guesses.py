@@ -3,13 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from itertools import pairwise
 from typing import NamedTuple
 
 from ruleql import printer
 from ruleql.authoring import scales
 from ruleql.authoring.multiselects import Counts, Joined, joined_options
-from ruleql.cells.numbers import AmbiguousNumber, plain_numbers
+from ruleql.cells.numbers import AmbiguousNumber, plain_numbers, without_unit
 from ruleql.text import fold, shorten
 
 _SMALL_DOMAIN = 12
@@ -51,12 +50,12 @@ def guess(name: str, cells: Counts, is_list: bool, is_decision: bool) -> Guess:
                 return Guess(comment=reason, ignored=True)
         if IDENTIFIER.search(name) and len(values) > max(_MOST_OPTIONS, answered / 20):
             return Guess(comment="identifiers", ignored=True)
-        if joined := joined_options(cells, is_list):
-            return _set(joined)
-    if len(values) == 1 and not is_decision and fold(name).endswith(f" - {fold(next(iter(values)))}"):
-        return Guess('set empty {""}', tuple(values), "one tick box")
-    if numeric := _numeric(name, values, is_decision):
+    if len(values) == 1 and not is_decision and fold(name).rpartition(" - ")[2] == fold(next(iter(values))):
+        return Guess('set empty {""}', tuple(values), "one tick box; add `when` if some were not asked")
+    if not is_list and (numeric := _numeric(name, values, is_decision)):
         return numeric
+    if not is_decision and (joined := joined_options(cells, is_list)):
+        return _set(joined)
     once = sum(count == 1 for count in values.values())
     is_open_ended = re.search(r"specify|other|comment|explain", name, re.I) and once > len(values) / 2
     if not is_decision and (is_open_ended or (once > max(answered * 0.4, _SMALL_DOMAIN // 2))):
@@ -95,8 +94,9 @@ def _set(joined: Joined) -> Guess:
 
 
 def _numeric(name: str, values: Counter[str], is_decision: bool) -> Guess | None:
+    texts, unit = without_unit(list(values))
     try:
-        numbers = plain_numbers(list(values), None)
+        numbers = plain_numbers(texts, None)
     except AmbiguousNumber:
         return Guess(comment="numbers such as 1,234: give the source a `decimal` mark, then add bins")
     counts: Counter[float] = Counter()
@@ -116,12 +116,12 @@ def _numeric(name: str, values: Counter[str], is_decision: bool) -> Guess | None
             missing.strip(),
             tuple(sorted((value for value in values if value not in markers), key=lambda value: (len(value), value))),
         )
-    if scales.are_codes(name, counts):
+    if not unit and scales.are_codes(name, counts):
         return Guess(missing.strip(), comment=f"{len(counts)} codes; add `ordered` or `bins` if they are amounts")
-    if len(counts) <= (_SMALL_DOMAIN // 2 if is_decision else _SMALL_DOMAIN):
+    if not unit and len(counts) <= (_SMALL_DOMAIN // 2 if is_decision else _SMALL_DOMAIN):
         return Guess(f"{missing}ordered", comment=f"{_written(min(counts))} to {_written(max(counts))}")
     return Guess(
-        missing + _bins(counts, 2 if is_decision else 3),
+        missing + _bins(counts, 2 if is_decision else 3, "%" * (unit == "%")),
         comment=f"from {min(counts):g} to {max(counts):g}; set your own limits",
     )
 
@@ -142,9 +142,10 @@ def _written(number: float) -> str:
     return f"{number:z.12f}".rstrip("0").rstrip(".")
 
 
-def _bins(counts: Mapping[float, int], wanted: int) -> str:
-    """Named by their ranges, so that a rule can be read without the spec."""
-    cuts = [_written(cut) for cut in scales.cut_points(counts, wanted)]
-    names = [f"up to {cuts[0]}", *(f"over {low} to {high}" for low, high in pairwise(cuts)), f"over {cuts[-1]}"]
+def _bins(counts: Mapping[float, int], wanted: int, unit: str) -> str:
+    """The names give the ranges, so that a rule can be read without the spec."""
+    cuts = [_written(cut) + unit for cut in scales.cut_points(counts, wanted)]
+    middle = (f"middle (up to {cut})" for cut in cuts[1:])
+    names = [f"low (up to {cuts[0]})", *middle, f"high (over {cuts[-1]})"]
     ends = [*(f" <= {cut}" for cut in cuts), ""]
     return "bins {" + ", ".join(printer.word(name) + end for name, end in zip(names, ends, strict=True)) + "}"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ruleql.cells.splitting import splitter
 from ruleql.cells.ticks import NOT_TICKS
 from ruleql.model import Feature
-from ruleql.text import NUMBER, fold, tidy
+from ruleql.text import fold, tidy
 
 Counts = Mapping[str, int]
 _MOST_CELLS = 20_000
@@ -29,9 +29,7 @@ def joined_options(cells: Counts, is_list: bool) -> Joined | None:
         split = splitter(Feature("", (), "", is_set=True, separator=";"), grouped=False)
         return Joined(";", _options({tuple(filter(None, map(tidy, split(cell)))): n for cell, n in common.items()}))
     for separator in (";", "|", ","):
-        if sum(separator in cell for cell in common) < 2 or all(
-            NUMBER.fullmatch(cell.replace(",", "")) for cell in common
-        ):
+        if sum(separator in cell for cell in common) < 2:
             continue
         answers = {_parts(cell, separator): count for cell, count in common.items()}
         if separator == ",":

@@ -8,15 +8,14 @@ from typing import NamedTuple
 from ruleql import printer
 from ruleql.authoring.layout import value_list
 from ruleql.authoring.needs import Needs
-from ruleql.engine.evaluate import Judgement, value_verdicts
+from ruleql.engine.evaluate import Judgement, is_conclusive, value_verdicts
 from ruleql.engine.loader import Loader
 from ruleql.language.parser import parse_file
 from ruleql.language.syntax import Node
-from ruleql.model import Feature, Profile, Spec, Value
+from ruleql.model import IDLE_VERDICTS, Feature, Profile, Spec, Value
 from ruleql.sources.catalogue import Catalogue
 from ruleql.text import fold, shorten
 
-_IDLE = ("useless", "no data")
 _COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|(#[^\n]*)')
 
 
@@ -93,10 +92,10 @@ class _Refiner:
     def refine(self) -> None:
         judgements = self.loader.judgements(self.profile)
         overall = [judgement for judgement in judgements if judgement.segment is None]
-        idle = {judgement.answers.name for judgement in overall if judgement.verdict in _IDLE}
+        idle = {judgement.answers.name for judgement in overall if judgement.verdict in IDLE_VERDICTS}
         needs = Needs(self.loader.spec, self.profile, idle)
         for judgement in judgements:
-            if judgement.segment is not None and judgement.verdict not in _IDLE:
+            if judgement.segment is not None and judgement.verdict not in IDLE_VERDICTS:
                 needs.keep(judgement.answers.name, "it is useful within a segment")
         # `optional *` takes whatever is not ignored, and columns are ignored by name.
         for name in idle if self.star else ():
@@ -122,7 +121,8 @@ class _Refiner:
 
     def _remove(self, judgement: Judgement, removed: set[str]) -> None:
         feature = judgement.answers.feature
-        self._say(feature.name, f"Removed {feature.name}: {_why_idle(judgement)}.")
+        doubt = " A close call: more answers could change it." if is_conclusive([judgement])[0] is False else ""
+        self._say(feature.name, f"Removed {feature.name}: {_why_idle(judgement)}.{doubt}")
         still_read = {
             at for name, other in self.profile.features.items() if name not in removed for at in other.columns
         }
@@ -141,7 +141,7 @@ class _Refiner:
         rows = list(zip(found["value"], found["count"], found["verdict"], found["merge_into"], strict=True))
         merges = {value: target for value, _, _, target in rows if target is not None}
         unused = [value for value, _, verdict, _ in rows if verdict == "unused" and value != "other"]
-        if not (merges or unused) or not any(count for _, count, _, _ in rows):
+        if not (merges or unused) or not any(count and value not in merges for value, count, _, _ in rows):
             return
         if reason := needs.fixed_values(feature):
             self._say(feature.name, f"Kept the rare and unused values of {feature.name}: {reason}.")
@@ -192,9 +192,10 @@ def _members(
     feature: Feature, values: Sequence[str], merges: dict[str, str], unused: Sequence[str]
 ) -> tuple[list[str], str]:
     domain = {value.name: value for value in feature.domain or (Value(name, (name,)) for name in values)}
-    other = next((name for name in domain if fold(name) == "other"), "other")
+    others = (name for name in domain if fold(name) == "other" or fold(name).startswith("other ("))
+    other = "other" if feature.otherwise == "other" and "other" in domain else next(others, "other")
     # What is merged into other needs no listing if everything unlisted goes there anyway.
-    catches_all = feature.otherwise == "other" or not (feature.domain or feature.ordered)
+    catches_all = fold(other) == "other" and (feature.otherwise == "other" or not (feature.domain or feature.ordered))
     kept = {name: value for name, value in domain.items() if name not in merges and name not in unused}
     for name, target in merges.items():
         target = other if target == "other" else target
@@ -202,6 +203,9 @@ def _members(
         if target != other or not catches_all or is_whole or name == other:
             into = kept.get(target) or Value(target, ())
             kept[target] = into._replace(spellings=into.spellings + domain[name].spellings)
+    for target in set(merges.values()) - {"other"}:
+        merged = [name for name in values if target in (name, merges.get(name))]
+        kept[target] = kept[target]._replace(name=_range_name(merged))
     if catches_all and kept.get("other") == Value("other", ("other",)) and len(kept) > 1:
         del kept["other"]
     return list(map(printer.member, kept.values())), " otherwise other" if catches_all and not feature.otherwise else ""
@@ -212,5 +216,13 @@ def _bins(clause: Node, values: Sequence[str], merges: dict[str, str], unused: S
     owners = [None if value in unused else merges.get(value, value) for value in values]
     for at, owner in enumerate(owners):
         owners[at] = owner or (owners[at - 1] if at else None) or next(filter(None, owners))
-    for owner, same in groupby(zip(owners, clause.nodes, strict=True), lambda pair: pair[0]):
-        yield " ".join([printer.word(owner or ""), *list(same)[-1][1].texts[1:]])
+    for _, same in groupby(zip(owners, values, clause.nodes, strict=True), lambda entry: entry[0]):
+        entries = list(same)
+        last = entries[-1][2]
+        name = _range_name([value for _, value, _ in entries if value not in unused])
+        yield " ".join([printer.word(name), *last.texts[1:], *("".join(end.texts) for end in last.nodes)])
+
+
+def _range_name(values: Sequence[str]) -> str:
+    """Under one of their own names, merged steps of a scale would misstate the others."""
+    return values[0] if len(values) == 1 else f"{values[0]} to {values[-1]}"

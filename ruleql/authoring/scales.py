@@ -32,7 +32,7 @@ _OFF_SCALE = re.compile(
 _RANGE = re.compile(
     r"(?P<below>(?:under|less than|fewer than|below|up to|dưới|<=?) ?)?"
     r"(?P<above>(?:over|more than|above|trên|>=?) ?)?(?:between |từ )?"
-    r"[$€£]?(?P<start>[0-9][0-9,]*(?:\.[0-9]+)?)(?:k|%|\+|<=|[ –-].*)?"
+    r"[$€£]?(?P<start>[0-9][0-9,]*(?:\.[0-9]+)?)[k%+]?(?:<=|[ –-].*)?"
 )
 _CODES = re.compile(
     r"(?<![a-z])(code|course|occupation|qualification|na[ct]ionality|status|mode|type|region|zip|postcode|id)s?$"

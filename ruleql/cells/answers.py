@@ -9,7 +9,7 @@ from ruleql.diagnostics import DataError, Diagnostic
 from ruleql.methods.sets import Array, Sets
 from ruleql.methods.tolerance import Attribute
 from ruleql.model import COMPARISONS, Condition, Feature
-from ruleql.text import fold, shorten
+from ruleql.text import DATE, NUMBER, fold, shorten
 
 MISSING, NOT_ASKED, UNKNOWN, EMPTY, FIRST = range(5)
 """The states have fixed numbers. From FIRST on, a single-valued feature's answers are its values."""
@@ -31,7 +31,10 @@ class Answers:
         return {fold(value, exact=self.feature.exact): place for place, value in enumerate(self.values)}
 
     def place(self, value: str) -> int | None:
-        return self._places.get(fold(value, exact=self.feature.exact))
+        key = fold(value, exact=self.feature.exact)
+        # Numbers with a decimal comma are kept with a point.
+        pointed = fold(key.replace(",", "."))
+        return self._places.get(key, self._places.get(pointed) if NUMBER.fullmatch(pointed) else None)
 
     def spelt(self, value: str) -> str:
         """A value from the spec as the results spell it."""
@@ -74,9 +77,18 @@ class Answers:
         if compare := COMPARISONS.get(condition.operator):
             if self.feature.domain:
                 return compare(np.arange(len(named)), self.values.index(condition.values[0]))
+            if DATE.fullmatch(condition.values[0]):
+                return compare(self._days, condition.values[0])
             return compare(self._numbers, float(condition.values[0]))
         named[[place for value in condition.values if (place := self.place(value)) is not None]] = True
         return named
+
+    @cached_property
+    def _days(self) -> Array:
+        if stray := next((value for value in self.values if not DATE.match(value)), None):
+            message = f"{self.name} is compared with a date, and {shorten(stray)} is not written as 2026-01-31 is"
+            raise DataError(Diagnostic(message, self.feature.span, "rewrite it in an `sql` source, with strptime"))
+        return np.array(self.values, "U10")
 
     @cached_property
     def _numbers(self) -> Array:
@@ -96,6 +108,8 @@ class Answers:
         match condition.operator:
             case "is missing":
                 accepted[[MISSING, NOT_ASKED]] = True
+            case "is answered":
+                accepted[EMPTY:] = True
             case "is empty":
                 accepted[EMPTY] = True
             case "!=" | "lacks":

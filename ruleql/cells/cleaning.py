@@ -2,6 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from contextlib import suppress
+from decimal import Decimal
 from itertools import chain, count
 from typing import NamedTuple
 
@@ -9,7 +11,7 @@ import numpy as np
 
 from ruleql import limits, printer
 from ruleql.cells.answers import EMPTY, FIRST, MISSING, NOT_ASKED, UNKNOWN, Answers
-from ruleql.cells.numbers import AmbiguousNumber, plain_numbers
+from ruleql.cells.numbers import AmbiguousNumber, plain_numbers, without_unit
 from ruleql.cells.splitting import NOTHING_CHOSEN, splitter
 from ruleql.cells.ticks import tick_items
 from ruleql.diagnostics import listing, nearest
@@ -33,6 +35,8 @@ class Cleaned(NamedTuple):
     """Spellings that were taken for one value, the one kept first."""
     strays: dict[str, float]
     """What `otherwise` caught, with how many people gave each."""
+    lone_bin: str | None
+    """The range of the numbers, if they all fall into one bin."""
 
 
 def clean(feature: Feature, cells: Sequence[str], people: Array, grouped: bool = False) -> Cleaned:
@@ -50,7 +54,7 @@ def clean(feature: Feature, cells: Sequence[str], people: Array, grouped: bool =
         sets, codes = _combine(feature, reader.values, Sets(held.sizes, meanings[held.items]))
     if feature.when and NOT_ASKED_CELL in cells:
         codes[cells.index(NOT_ASKED_CELL)] = NOT_ASKED
-    return Cleaned(Answers(feature, reader.values, sets), codes, reader.merged, reader.strays)
+    return Cleaned(Answers(feature, reader.values, sets), codes, reader.merged, reader.strays, reader.lone_bin)
 
 
 def _items(feature: Feature, cells: Sequence[str], grouped: bool) -> tuple[list[str], Sets | None]:
@@ -108,6 +112,7 @@ class _ItemReader:
         self.values = [value.name for value in feature.domain or ()]
         self.merged: list[list[str]] = []
         self.strays: dict[str, float] = {}
+        self.lone_bin: str | None = None
 
     def meanings(self) -> Array:
         feature = self.feature
@@ -125,7 +130,7 @@ class _ItemReader:
             meanings[plain] = self._declared(plain, keys)
         else:
             if feature.ordered or feature.decimal == ",":
-                for item, number in zip(plain, self._numbers(plain, feature.ordered), strict=True):
+                for item, number in zip(plain, self._numbers(plain, feature.ordered)[0], strict=True):
                     if number:
                         self.texts[item] = keys[item] = number
             meanings[plain] = self._open(plain, keys)
@@ -162,6 +167,10 @@ class _ItemReader:
         feature = self.feature
         assert feature.domain
         meaning = {key: FIRST + at for at, value in enumerate(feature.domain) for key in self._keys(value.spellings)}
+        if unmatched := [item for item in items if keys[item] not in meaning]:
+            with suppress(AmbiguousNumber):
+                numbers = plain_numbers([keys[item] for item in unmatched], feature.decimal)
+                meaning |= {keys[i]: meaning[n] for i, n in zip(unmatched, numbers, strict=True) if n in meaning}
         self._spellings([item for item in items if keys[item] in meaning], keys)
         strays = self._by_count([item for item in items if keys[item] not in meaning and self.counts[item]], keys)
         if strays and not feature.otherwise:
@@ -178,8 +187,16 @@ class _ItemReader:
 
     def _binned(self, items: Sequence[int]) -> list[int]:
         assert self.feature.bounds is not None
+        texts, unit = self._numbers(items, True)
+        if (unit == "%") > self.feature.in_percent:
+            raise self._problem(
+                [items[:1]], "is a percentage, and its bins are not", "write their ends with %, as in 80%"
+            )
+        numbers = [float(Decimal(text or 0) / 100) if unit == "%" else float(text or 0) for text in texts]
         # A number falls in the first bin whose end, as (number, inclusive), is not below (it, True).
-        places = [bisect_left(self.feature.bounds, (float(text or 0), True)) for text in self._numbers(items, True)]
+        places = [bisect_left(self.feature.bounds, (number, True)) for number in numbers]
+        if len(set(places)) == 1 < len(numbers):
+            self.lone_bin = f"{min(numbers):g} … {max(numbers):g}"
         if beyond := [item for item, place in zip(items, places, strict=True) if place == len(self.values)]:
             raise self._problem(
                 self._by_count(beyond, self.texts),
@@ -188,20 +205,25 @@ class _ItemReader:
             )
         return [FIRST + place for place in places]
 
-    def _numbers(self, items: Sequence[int], required: bool) -> list[str | None]:
+    def _numbers(self, items: Sequence[int], required: bool) -> tuple[list[str | None], str]:
+        """The items as plain numbers, and the unit that they were written in."""
+        texts, unit = [self.texts[item] for item in items], ""
+        if self.feature.bounds is not None:
+            texts, unit = without_unit(texts)
         try:
-            numbers = plain_numbers([self.texts[item] for item in items], self.feature.decimal)
+            numbers = plain_numbers(texts, self.feature.decimal)
         except AmbiguousNumber as error:
             raise self._problem([[items[error.position]]], "can be read in two ways", error.HINT) from None
         if required and None in numbers:
             words = self._by_count(
                 [item for item, number in zip(items, numbers, strict=True) if not number], self.texts
             )
-            hint = f"correct it or, if it means no answer, add `missing {printer.values([shorten(self.texts[words[0][0]])])}`"
+            marker = printer.values([shorten(self.texts[words[0][0]])])
+            hint = f"correct it or, if it means no answer, add `missing {marker}`"
             if self.feature.bounds is None:
-                hint += "; to order words, list them with `in {…}`"
+                hint += "; list words in order with `in {…}`, and put amounts with a unit into `bins`"
             raise self._problem(words, "is not a number", hint)
-        return numbers
+        return numbers, unit
 
     def _by_count(self, items: Sequence[int], keys: Sequence[str]) -> list[list[int]]:
         """The items with one key together, the commonest first."""

@@ -9,6 +9,7 @@ _GROUPED = {
     ".": re.compile(r"[+-]?[1-9][0-9]{0,2}(?:[,' ][0-9]{3})+(?:\.[0-9]+)?"),
     ",": re.compile(r"[+-]?[1-9][0-9]{0,2}(?:[.' ][0-9]{3})+(?:,[0-9]+)?"),
 }
+_UNIT = re.compile(r"[$€£¥₫]|(?<=[0-9 ])(?:%|đ|VND)$")
 
 
 class AmbiguousNumber(ValueError):
@@ -16,6 +17,14 @@ class AmbiguousNumber(ValueError):
 
     def __init__(self, position: int) -> None:
         self.position = position
+
+
+def without_unit(texts: Sequence[str]) -> tuple[list[str], str]:
+    """The texts without the percent or currency sign that they share, and that sign."""
+    units = {unit for text in texts for unit in _UNIT.findall(text)}
+    if len(units) != 1 or (units == {"%"} and not all(text.endswith("%") for text in texts if text[-1:].isdigit())):
+        return list(texts), ""
+    return [_UNIT.sub("", text).strip() for text in texts], units.pop()
 
 
 def _read(text: str, mark: str) -> str | None:

@@ -20,10 +20,13 @@ def column_marks(feature: Feature, columns: Sequence[Sequence[str]], place: str)
     ticked = None if feature.ticked is None else set(map(fold, feature.ticked))
     marks: list[dict[str, list[str]]] = []
     seen: set[str] = set()
+    others = (pair for pair in zip(map(fold, feature.options), columns, strict=True) if pair[0] not in NOT_TICKS)
+    by_name = any(set(map(fold, cells)) - {""} == {option} for option, cells in others)
     for option, cells in zip(feature.options, columns, strict=True):
         marks.append({})
         # Some exports tick a box by repeating its option, which may well be "No".
-        unticked = {""} if set(map(fold, cells)) == {"", fold(option)} else NOT_TICKS
+        found = set(map(fold, cells))
+        unticked = {""} if found - {""} == {fold(option)} and ("" in found or by_name) else NOT_TICKS
         for cell in filter(None, cells):
             text = fold(cell)
             is_tick = text not in unticked if ticked is None else text in ticked

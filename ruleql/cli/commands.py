@@ -116,7 +116,7 @@ def check(spec: SpecPath, source: Sources = None) -> None:
     """List every mistake in a spec and its columns, without running it."""
     with reporting():
         ruleql.check(spec, sources=_paths(source))
-        say(f"{spec} has no mistakes.")
+        say(f"{spec} has no mistakes. The cells are only checked by a run.")
 
 
 @app.command()
@@ -138,7 +138,7 @@ def sql(
     """Query stored results, read-only."""
     from ruleql.cli import shell
 
-    with reporting(), ruleql.open(results) as opened:
+    with reporting(), _opened(results) as opened:
         if query is None and sys.stdin.isatty():
             shell.prompt(opened, form)
         else:
@@ -179,7 +179,7 @@ def report(
     dot: Dot = None,
 ) -> None:
     """Print or export the report of stored results, without the data."""
-    with reporting(), ruleql.open(results) as opened:
+    with reporting(), _opened(results) as opened:
         if form == ReportFormat.json or not (html or xlsx or csv or dot):
             _show(opened, form, lang)
         _export(opened, lang, html, xlsx, csv, dot)
@@ -189,6 +189,13 @@ def _paths(pairs: list[str] | None) -> dict[str, Path]:
     if odd := [pair for pair in pairs or () if "=" not in pair]:
         raise typer.BadParameter(f"write NAME=PATH, as in survey={odd[0]}", param_hint="--source")
     return {name: Path(path).expanduser() for name, path in (pair.split("=", 1) for pair in pairs or ())}
+
+
+def _opened(path: Path) -> "Results":
+    results = ruleql.open(path)
+    if path.exists() and path.stat().st_mtime > results.path.stat().st_mtime:
+        say(f"{path} has changed since these results were made; `ruleql run {path}` renews them.")
+    return results
 
 
 def _near(path: Path) -> Path:

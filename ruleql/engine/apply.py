@@ -50,14 +50,15 @@ def run_apply(
     if real := new.answers.get(outcome.name):
         places = [-2 if (place := outcome.place(value)) is None else place for value in real.values]
         actual = np.array([-2] * FIRST + places)[rows.codes[outcome.name]]
-        judged = covered & (rows.codes[outcome.name] >= FIRST)
+        known = rows.codes[outcome.name] >= FIRST
         majority = int(table.population.masses[outcome.name][FIRST:, WEIGHT].argmax())
-        if judged.any() and privacy.shows(rows.masses[judged, PEOPLE].sum()):
+        if (known & covered).any() and privacy.shows(rows.masses[known & covered, PEOPLE].sum()):
             scores = {
-                "judged": weights[judged].sum(),
-                "correct": weights[judged & (actual == predicted)].sum(),
+                "judged": weights[known & covered].sum(),
+                "correct": weights[actual == predicted].sum(),
+                "known": weights[known].sum(),
                 "majority": outcome.values[majority],
-                "majority_correct": weights[judged & (actual == majority)].sum(),
+                "majority_correct": weights[actual == majority].sum(),
             }
     store.add("applications", **subject, objects=weights.sum(), covered=weights[covered].sum(), **scores)
 

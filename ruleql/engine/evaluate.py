@@ -24,7 +24,7 @@ from ruleql.methods.measures import (
     wilson_interval,
 )
 from ruleql.methods.sets import Array
-from ruleql.model import Evaluation
+from ruleql.model import Condition, Evaluation
 from ruleql.results.writer import Store
 
 _VALUE_VERDICTS = np.array(["ordinary", "rare", "unused", "mandatory", "extra"], object)
@@ -39,7 +39,7 @@ class Judgement(NamedTuple):
     top: int | None
     theta: Fraction
     is_dominated: bool
-    predicts: str | None = None
+    predicts: Condition | None = None
 
     @property
     def counts(self) -> Array:
@@ -116,7 +116,7 @@ def _with_predictions(
             chances = p_value(Counts.of(totals.sum(axis=0), both.sum(axis=0), totals, both))
             tests += [(chance, value, outcome) for value, chance in enumerate(chances.tolist())]
         if tests and (best := min(tests, key=lambda test: test[0]))[0] * len(tests) < SIGNIFICANCE:
-            judgements[at] = judgement._replace(predicts=printer.condition(best[2].condition(best[1])))
+            judgements[at] = judgement._replace(predicts=best[2].condition(best[1]))
     return judgements
 
 
@@ -140,6 +140,17 @@ def value_verdicts(judgement: Judgement, settings: Evaluation, decisions: Sequen
     return columns | {"verdict": _VALUE_VERDICTS[verdicts], "merge_into": targets}
 
 
+def is_conclusive(judgements: Sequence[Judgement]) -> list[bool | None]:
+    """Whether θ lies outside the 95% interval of each top share; None where nobody answered."""
+    answered = np.array([judgement.masses[EMPTY:].sum(axis=0) for judgement in judgements]).reshape(-1, 3)
+    shares = np.array([judgement.top_share for judgement in judgements])
+    intervals = wilson_interval(shares, effective_size(answered[:, WEIGHT], answered[:, SQUARES]))
+    return [
+        None if judgement.top is None else not low <= float(judgement.theta) <= high
+        for judgement, low, high in zip(judgements, *intervals, strict=True)
+    ]
+
+
 def store_judgements(
     store: Store,
     privacy: Privacy,
@@ -149,10 +160,7 @@ def store_judgements(
     decisions: Sequence[str],
 ) -> None:
     judgements = [judgement for judgement in judgements if privacy.shows(judgement.masses[:, PEOPLE].sum())]
-    answered = np.array([judgement.masses[EMPTY:].sum(axis=0) for judgement in judgements]).reshape(-1, 3)
-    shares = np.array([judgement.top_share for judgement in judgements])
-    intervals = wilson_interval(shares, effective_size(answered[:, WEIGHT], answered[:, SQUARES]))
-    for judgement, mass, share, low, high in zip(judgements, answered, shares, *intervals, strict=True):
+    for judgement, conclusive in zip(judgements, is_conclusive(judgements), strict=True):
         answers, masses, top = judgement.answers, judgement.masses, judgement.top
         segment = None if judgement.segment is None else population.answers[settings.by or ""].values[judgement.segment]
         subject = {"profile": settings.profile, "segment": segment, "feature": answers.name}
@@ -161,19 +169,21 @@ def store_judgements(
         store.add(
             "features",
             **subject,
-            answered=mass[WEIGHT],
+            answered=masses[EMPTY:, WEIGHT].sum(),
             missing=masses[MISSING, WEIGHT],
             unknown=masses[UNKNOWN, WEIGHT],
             not_asked=masses[NOT_ASKED, WEIGHT],
             domain_size=len(answers.values),
             top_answer=answers.text(top) if top is not None and privacy.shows(masses[top, PEOPLE]) else None,
-            top_share=None if top is None else share,
+            top_share=judgement.top_share,
             theta=float(judgement.theta),
             delta=None if delta is None else float(delta),
             verdict=judgement.verdict,
-            conclusive=None if top is None else not low <= float(judgement.theta) <= high,
+            conclusive=conclusive,
             question=answers.feature.question,
             is_set=answers.feature.is_set,
-            predicts=judgement.predicts,
+            predicts=printer.condition(told)
+            if (told := judgement.predicts) and privacy.quotes(population, told)
+            else None,
         )
         store.add("feature_values", **subject, **privacy.shown_values(columns, answers, masses))

@@ -7,7 +7,7 @@ from ruleql.diagnostics import DataError, Diagnostic, listing
 from ruleql.engine.evaluate import Judgement, judge
 from ruleql.engine.population import Population
 from ruleql.engine.tables import DecisionTable
-from ruleql.model import Evaluation, Profile, Spec, Table
+from ruleql.model import IDLE_VERDICTS, Evaluation, Profile, Spec, Table
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sources.opened import Remark
 
@@ -73,11 +73,13 @@ class Loader:
         conditions = list(table.conditions)
         if table.only_useful:
             overall = (judgement for judgement in self.judgements(table.profile) if judgement.segment is None)
-            idle = {judgement.answers.name for judgement in overall if judgement.verdict in ("useless", "no data")}
+            idle = {judgement.answers.name for judgement in overall if judgement.verdict in IDLE_VERDICTS}
             if dropped := [name for name in conditions if name in idle]:
                 self.remarks[table.name] = [Remark("not_useful", len(dropped), listing(dropped))]
             if not (conditions := [name for name in conditions if name not in idle]):
                 hint = "write `conditions *`, or raise `theta`"
                 raise DataError(Diagnostic(f"none of the conditions of {table.name} is useful", table.span, hint))
-        segments = [rules.by for rules in self.spec.rule_sets.values() if rules.table == table.name and rules.by]
-        return DecisionTable(table, self.population(table.profile), conditions, segments)
+        rule_sets = [rules for rules in self.spec.rule_sets.values() if rules.table == table.name]
+        others = [rules.by for rules in rule_sets if rules.by]
+        others += [test.feature for rules in rule_sets for rule in rules.written for test in rule.premise]
+        return DecisionTable(table, self.population(table.profile), conditions, others)

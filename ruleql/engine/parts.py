@@ -130,7 +130,7 @@ class Part:
 
 def decision_place(outcome: Answers, value: str, rules: RuleSet) -> int:
     if (place := outcome.place(value)) is None:
-        hint = f"{suggestion(value, outcome.values)} A value that nobody has yet can be declared with `in {{…}}`"
+        hint = f"{suggestion(value, outcome.values)}\n  a value that nobody has yet can be declared with `in {{…}}`"
         raise DataError(Diagnostic(f"no object has {outcome.name} = {value}", rules.span, hint))
     return place
 

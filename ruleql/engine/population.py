@@ -37,6 +37,7 @@ class Population:
         self.remarks: list[Remark] = []
         self.source_rows: int | None = None
         self._embedded, self._reused = embedded, reused
+        self._value_people: dict[str, Array] = {}
         self._joints: dict[tuple[str, ...], Joint] = {}
         dialect = rows.database.dialect
         scope = self._weighed(self._filtered(Scope(profile, rows, Weighing(), location)))
@@ -152,11 +153,18 @@ class Population:
                 yield Remark(
                     f"sent_to_{feature.otherwise}", sum(cleaned.strays.values()), listing(cleaned.strays, 5), name
                 )
-            values = cleaned.answers.values[:1000]
-            if not (feature.is_set or feature.domain) and sum(";" in value for value in values) * 2 > len(values) > 2:
-                yield Remark("looks_like_set", feature=name)
+            if cleaned.lone_bin:
+                yield Remark("lone_bin", detail=cleaned.lone_bin, feature=name)
+            if not (feature.is_set or feature.domain) and (separator := _joining(cleaned.answers.values[:1000])):
+                yield Remark("looks_like_set", detail=printer.quoted(separator), feature=name)
             for condition in feature.when:
                 yield from unseen_values(self._scope.readings[condition.feature].cleaned.answers, condition)
+
+    def value_people(self, name: str) -> Array:
+        """How many people have each of a feature's values."""
+        if name not in self._value_people:
+            self._value_people[name] = self.answers[name].by_value(self.masses[name][:, PEOPLE])
+        return self._value_people[name]
 
     def column(self, name: str) -> str:
         """A feature's column in `coded`."""
@@ -209,6 +217,15 @@ class Population:
                 arrays = [np.array(cells, np.int64) for cells in (found.cells, *found.context)]
                 self._joints[name, *context] = Joint(arrays[0], arrays[1:], found.masses)
         return [self._joints[name, *context] for name in names]
+
+
+def _joining(values: Sequence[str]) -> str | None:
+    """The separator of values that seem to join several others."""
+    for separator in ";,":
+        joined, alone = [value.split(separator) for value in values if separator in value], set(values)
+        if sum(any(part.strip() in alone for part in parts) for parts in joined) * 2 > len(joined) > 2:
+            return separator
+    return None
 
 
 def unseen_values(answers: Answers, condition: Condition) -> Iterator[Remark]:

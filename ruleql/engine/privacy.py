@@ -17,7 +17,7 @@ from ruleql.sources.opened import Remark
 from ruleql.text import without_secrets
 
 _INLINE_ROWS = re.compile(r"(\brows\s*\{)(?:[\s;]|#[^\n]*|\|[^\n]*)*")
-_QUOTING_CELLS = ("spellings", "sent_to_other", "sent_to_missing", "title_rows", "unseen_value")
+_QUOTING_CELLS = ("spellings", "sent_to_other", "sent_to_missing", "title_rows", "lone_bin", "unseen_value")
 
 
 class Privacy(NamedTuple):
@@ -39,18 +39,19 @@ class Privacy(NamedTuple):
         targets = np.array([None if target in hidden else target for target in columns["merge_into"]], object)
         return {name: column[shown] for name, column in (columns | {"merge_into": targets}).items()}
 
+    def quotes(self, population: Population, condition: Condition) -> bool:
+        """False for a condition that names an undeclared answer which few people gave."""
+        answers = population.answers[condition.feature]
+        if self.keeps_rows or answers.feature.domain:
+            return True
+        places = [place for value in condition.values if (place := answers.place(value)) is not None]
+        return bool(self.shows(population.value_people(condition.feature)[places]).all())
+
     def shown_premises(self, population: Population, premises: Premises) -> Array:
-        """False for a premise that quotes an answer which few people gave."""
         if self.keeps_rows:
             return np.ones(len(premises.numbers), bool)
-        people = {name: a.by_value(population.masses[name][:, PEOPLE]) for name, a in population.answers.items()}
-
-        def is_shown(condition: Condition) -> bool:
-            answers = population.answers[condition.feature]
-            places = [place for value in condition.values if (place := answers.place(value)) is not None]
-            return bool(answers.feature.domain or self.shows(people[condition.feature][places]).all())
-
-        return np.array([*map(is_shown, premises.conditions), True])[premises.numbers].all(axis=1)
+        quotable = [self.quotes(population, condition) for condition in premises.conditions]
+        return np.array([*quotable, True])[premises.numbers].all(axis=1)
 
     def remarks(self, remarks: Iterable[Remark]) -> Iterator[Remark]:
         for remark in remarks:

@@ -6,7 +6,16 @@ import numpy as np
 
 from ruleql import printer
 from ruleql.engine.parts import Candidates, Part, Premises
-from ruleql.methods.measures import PEOPLE, SIGNIFICANCE, SQUARES, WEIGHT, Counts, all_measures, comparable
+from ruleql.methods.measures import (
+    PEOPLE,
+    SIGNIFICANCE,
+    SQUARES,
+    WEIGHT,
+    Counts,
+    all_measures,
+    comparable,
+    is_confident,
+)
 from ruleql.methods.sets import Array, groups, row_groups
 from ruleql.model import COMPARISONS, Selection
 
@@ -34,7 +43,7 @@ def ranked(part: Part, candidates: Candidates, families: int) -> Ranking:
     kept = np.flatnonzero(
         np.isin(candidates.decisions, part.wanted)
         & (both[:, PEOPLE] >= part.min_support)
-        & (both[:, WEIGHT] >= premise[:, WEIGHT] * float(rules.min_confidence) * (1 - 1e-13))
+        & is_confident(both[:, WEIGHT], premise[:, WEIGHT], float(rules.min_confidence))
     )
     both, premise, decisions = both[kept], premise[kept], candidates.decisions[kept]
     tested = np.broadcast_to(candidates.tested, len(candidates.decisions))[kept] * families

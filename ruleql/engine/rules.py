@@ -1,6 +1,7 @@
 """`rules`: find the candidates by the statement's method, rank them, and store them."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -119,11 +120,14 @@ def _store_premises(store: Store, part: Part, premises: Premises, texts: list[st
     used = np.flatnonzero(np.bincount(needed, minlength=1))
     ids = np.zeros(len(texts), np.int64)
     ids[used] = store.new_ids("premise", len(used)) + np.arange(len(used))
-    some = premises.take(used)
-    predicates = some.texts(
-        lambda condition: part.table.predicate(condition, some.admit_unknown), " AND ", part.predicates()
-    )
-    written = np.array([text or "TRUE" for text in predicates], object)
+    written = None
+    # Without rows a predicate has no use, and a comparison's would list every value that it admits.
+    if store.keeps_rows:
+        some = premises.take(used)
+        predicates = some.texts(
+            partial(part.table.predicate, or_unknown=some.admit_unknown), " AND ", part.predicates()
+        )
+        written = np.array([text or "TRUE" for text in predicates], object)
     store.add("store.premises", premise_id=ids[used], premise=np.array(texts, object)[used], predicate=written)
     return ids
 

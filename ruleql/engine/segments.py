@@ -5,13 +5,11 @@ import numpy as np
 from ruleql import limits
 from ruleql.diagnostics import limit_error
 from ruleql.engine.population import Population
-from ruleql.methods.measures import PEOPLE
 
 
 def segment_values(population: Population, by: str) -> list[int]:
     """The values that somebody has, by their place in the domain."""
-    people = population.answers[by].by_value(population.masses[by][:, PEOPLE])
-    values: list[int] = np.flatnonzero(people).tolist()
+    values: list[int] = np.flatnonzero(population.value_people(by)).tolist()
     if len(values) > limits.SEGMENTS:
         raise limit_error(
             f"`by {by}` would make {len(values):,} segments, and the limit is {limits.SEGMENTS:,}",

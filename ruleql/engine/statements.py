@@ -8,6 +8,7 @@ from ruleql.engine.privacy import Privacy
 from ruleql.engine.reduce import run_reduce
 from ruleql.engine.rules import run_rules
 from ruleql.engine.stored_tables import store_table
+from ruleql.engine.warnings import giveaways, shared_gaps
 from ruleql.model import Spec
 from ruleql.results.writer import Store
 
@@ -19,7 +20,7 @@ def run_table_statements(spec: Spec, loader: Loader, store: Store, privacy: Priv
         tables[name] = loader.table(table)
         store_table(store, tables[name])
     for name in dict.fromkeys(rules.table for rules in spec.rule_sets.values()):
-        store.remark("table", name, tables[name].giveaways())
+        store.remark("table", name, giveaways(tables[name]))
     for rules in spec.rule_sets.values():
         loader.progress(f"Finding {rules.name} ({rules.method})")
         with placed_at(rules.span):
@@ -36,3 +37,4 @@ def run_table_statements(spec: Spec, loader: Loader, store: Store, privacy: Priv
     for settings in spec.implications:
         loader.progress(f"Comparing the variables of {settings.table}")
         run_implications(store, privacy, tables[settings.table], settings)
+        store.remark("implications", settings.table, shared_gaps(tables[settings.table]))

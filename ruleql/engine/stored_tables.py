@@ -88,7 +88,7 @@ def _store_rows(store: Store, table: DecisionTable, view: str) -> None:
 
 
 def _store_binary_form(store: Store, table: DecisionTable, data: str) -> None:
-    features = [table.population.answers[name] for name, role in table.roles.items() if role != "segment"]
+    features = [table.population.answers[name] for name, role in table.roles.items() if role != "other"]
     room, fitting = limits.VARIABLES, set()
     for answers in sorted(features, key=lambda answers: len(answers.values)):
         if (room := room - len(answers.values)) >= 0:

@@ -1,30 +1,24 @@
 """A decision table: the objects with a known decision, and their answers as arrays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ruleql import printer
 from ruleql.cells.answers import FIRST, UNKNOWN, Answers
 from ruleql.diagnostics import DataError, Diagnostic
 from ruleql.engine.population import Joint, Population
 from ruleql.engine.tally import total_by
 from ruleql.methods.measures import PEOPLE
-from ruleql.methods.sets import Array, sum_by_key
+from ruleql.methods.sets import Array
 from ruleql.methods.tolerance import Attribute
 from ruleql.model import Condition, Table
 from ruleql.sources.database import Embedded, Relation
-from ruleql.sources.opened import Remark
 from ruleql.sql import counting, objects
 from ruleql.sql.predicates import Column, predicate
 from ruleql.text import unique_names
-
-_GIVEAWAY_CONFIDENCE = 0.98
-_GIVEAWAY_COVERAGE = 0.95
-_GIVEAWAY_PEOPLE = 20
 
 
 class Rows(NamedTuple):
@@ -62,16 +56,14 @@ def fetch_rows(
 
 
 class DecisionTable:
-    def __init__(
-        self, table: Table, population: Population, conditions: Sequence[str], segments: Sequence[str]
-    ) -> None:
-        """`segments` are the features that rules on this table are split by."""
+    def __init__(self, table: Table, population: Population, conditions: Sequence[str], others: Sequence[str]) -> None:
+        """`others` are the features that rules on this table are split by, or that written rules test."""
         self.name, self.span = table.name, table.span
         self.population = population
         self.conditions = [population.answers[name] for name in conditions]
         self.decision = population.answers[table.decision] if table.decision else None
         self.roles = dict.fromkeys(conditions, "condition") | dict.fromkeys(filter(None, [table.decision]), "decision")
-        self.roles |= {name: "segment" for name in segments if name not in self.roles}
+        self.roles |= {name: "other" for name in others if name not in self.roles}
         self.columns = {
             name: Column(
                 column, population.answers[name].feature.is_set, bool(population.masses[name][UNKNOWN, PEOPLE])
@@ -135,34 +127,3 @@ class DecisionTable:
             admitted = tuple(answers.values[value] for value in np.flatnonzero(answers.named(condition)))
             condition = Condition(condition.feature, "in", admitted)
         return predicate(self.relation.database.dialect, self.columns[condition.feature], condition, or_unknown)
-
-    def giveaways(self) -> Iterator[Remark]:
-        """Conditions that fix a decision almost perfectly: often they were only recorded after it."""
-        totals = self.population.masses[self.outcome.name][FIRST:, PEOPLE]
-        possible = (
-            (totals >= _GIVEAWAY_PEOPLE) & (totals <= totals.sum() - _GIVEAWAY_PEOPLE) & (totals < 0.9 * totals.sum())
-        )
-        for answers in self.conditions if possible.any() else ():
-            joint = self.joints[answers.name]
-            known = joint.answers != UNKNOWN
-            codes, decisions, people = (joint.answers[known], joint.context[0][known], joint.masses[known, PEOPLE])
-            held = answers.tolerance_cells.take(codes)
-            # Groups of objects: those who answered at all, and those with each value.
-            by_state = _telling((codes >= FIRST).astype(np.int64), decisions, people, len(totals), together=False)
-            by_value = _telling(
-                held.items, decisions[held.owners()], people[held.owners()], len(totals), not answers.feature.is_set
-            )
-            coverage = np.maximum(by_state, by_value) / np.maximum(totals, 1) * possible
-            if coverage.max() >= _GIVEAWAY_COVERAGE:
-                concluded = printer.condition(self.outcome.condition(int(coverage.argmax())))
-                yield Remark("giveaway", float(coverage.max()), concluded, answers.name)
-
-
-def _telling(groups: Array, decisions: Array, people: Array, size: int, together: bool) -> Array:
-    """For each decision, its people in the groups that nearly all have it: in all of them, or the largest."""
-    pairs, both = sum_by_key(groups * size + decisions, people)
-    everyone = np.bincount(groups, people)[pairs // size]
-    telling = (both >= _GIVEAWAY_CONFIDENCE * everyone) & (everyone >= _GIVEAWAY_PEOPLE)
-    covered = np.zeros(size)
-    (np.add if together else np.maximum).at(covered, pairs[telling] % size, both[telling])
-    return covered

@@ -5,7 +5,7 @@ from fractions import Fraction
 from os.path import commonprefix
 
 from ruleql.language.columns import Binder
-from ruleql.language.problems import Problems
+from ruleql.language.problems import Problems, is_percent
 from ruleql.language.syntax import Node, Word
 from ruleql.model import Bound, Feature, Rare, Theta, Value
 from ruleql.text import fold, spelling
@@ -132,13 +132,17 @@ def _binned(feature: Feature, clause: Node, problems: Problems) -> Feature:
             if node is not clause.nodes[-1]:
                 problems.add(node.span, "only the last bin may go without an upper end", example)
             continue
-        bounds.append(Bound(float(problems.number(node.words[2])), node.texts[1] == "<="))
+        bounds.append(Bound(float(problems.amount(node.nodes[0])), node.texts[1] == "<="))
         if node.texts[1] not in ("<", "<="):
             problems.add(node.span, "a bin is given by its upper end, with < or <=", example)
         elif len(bounds) > 1 and bounds[-1] <= bounds[-2]:
             problems.add(node.span, "this bin ends no later than the one before", "list bins from low to high")
     names = clause._replace(nodes=tuple(node._replace(words=node.words[:1]) for node in clause.nodes))
-    return feature._replace(domain=check_domain(names, problems), bounds=tuple(bounds))
+    return feature._replace(
+        domain=check_domain(names, problems),
+        bounds=tuple(bounds),
+        in_percent=any(is_percent(end) for node in clause.nodes for end in node.nodes),
+    )
 
 
 def check_theta(settings: Mapping[str, Node], problems: Problems) -> Theta | None:

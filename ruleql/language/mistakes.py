@@ -89,6 +89,10 @@ def _hint(token: str, accepted: set[str], text: str, start: int) -> str | None:
         return 'separate values with commas, and put "quotes" round one that has spaces'
     if accepted == {"RBRACE"}:
         return "end the line before with a comma, or close its list with }"
+    if token == "," and "ORDERED" in accepted:
+        return "declare one feature a line, or take all the other columns with `optional *`"
+    if "AND" in accepted and "THEN" not in accepted and " when " in text[_line_start(text, start) : start]:
+        return "`when` comes after all other clauses; its conditions are joined by `and`"
     if token == "or":
         return "a premise has no `or`: write f in {a, b}, or a second rule"
     if token == "=" and "LACKS" not in accepted and "WORD" in accepted:

@@ -17,6 +17,7 @@ from ruleql.diagnostics import Diagnostic, Span, SpecError, SpecFile
 from ruleql.language.syntax import Document, Node, Word
 
 _MOST_MISTAKES = 20
+_DATA_ENDINGS = (".csv", ".tsv", ".gz", ".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".sav")
 _ESCAPE = re.compile(r'\\(["\\t])')
 
 
@@ -46,6 +47,10 @@ def _cache_file() -> str | bool:
 
 
 def read_spec(path: Path, used_at: Span | None = None) -> SpecFile:
+    if path.suffix.lower() in _DATA_ENDINGS:
+        raise SpecError(
+            Diagnostic(f"{path} is data, and not a spec", used_at, f"`ruleql init {path}` drafts a spec for it")
+        )
     try:
         with path.open("rb") as file:
             content = file.read(limits.SPEC_BYTES + 1)
@@ -54,7 +59,7 @@ def read_spec(path: Path, used_at: Span | None = None) -> SpecFile:
         return spec_file(str(path), webencodings.decode(content, "utf-8", "strict")[0], path.parent)
     except (OSError, ValueError) as error:
         if isinstance(error, UnicodeError):
-            hint = "save the spec as UTF-8; a data file goes to `ruleql init`, or in a `source` line"
+            hint = "save it as UTF-8"
             raise SpecError(Diagnostic(f"{path} is not UTF-8 text", used_at, hint)) from None
         message = f"cannot read the spec {path}: {getattr(error, 'strerror', error)}"
         raise SpecError(Diagnostic(message, used_at, used_at and "a path starts from the folder of its spec")) from None

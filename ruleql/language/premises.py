@@ -6,7 +6,7 @@ from ruleql.diagnostics import suggestion
 from ruleql.language.problems import Problems
 from ruleql.language.syntax import Node, Word
 from ruleql.model import COMPARISONS, Condition, Feature, Premise
-from ruleql.text import NUMBER, fold, spelling
+from ruleql.text import DATE, NUMBER, fold, spelling
 
 _ON_SETS = {"=": "has any", "in": "has any", "has": "has any", "!=": "lacks"}
 _ON_SINGLE_VALUES = {"=": "in"}
@@ -32,8 +32,8 @@ def _condition(node: Node, feature: Feature, problems: Problems) -> Condition:
             problems.add(node.span, f"{feature.name} is a set, and has no one place in an order", "use `has any`")
         elif feature.domain and not feature.ordered:
             problems.add(node.span, f"the values of {feature.name} have no order", "declare it `ordered`")
-        elif not feature.domain and not NUMBER.fullmatch(words[0].name):
-            hint = f"list the values of {feature.name} in order, with `in {{…}} ordered`"
+        elif not feature.domain and not (NUMBER.fullmatch(words[0].name) or DATE.fullmatch(words[0].name)):
+            hint = f'write a date as "2026-01-31", or list the values of {feature.name} with `in {{…}} ordered`'
             problems.add(words[0].span, f"{words[0].text} is not a number", hint)
     elif not words and not operator.startswith("is "):
         problems.add(node.span, "this list has no values", "name one, or write `is missing` or `is empty`")

@@ -100,8 +100,8 @@ def _feature_or_filter(features: Features, binder: Binder, condition: Node) -> F
     """A `where` or `when` may also test a column that is no feature."""
     word, operator = condition.words[0], operator_of(condition)
     filters = features.profile.filters
+    is_number = operator in COMPARISONS and bool(NUMBER.fullmatch(condition.texts[-1]))
     if feature := features.get(word):
-        is_number = operator in COMPARISONS and NUMBER.fullmatch(condition.texts[-1])
         if (
             feature.bounds is None
             or not is_number
@@ -116,7 +116,7 @@ def _feature_or_filter(features: Features, binder: Binder, condition: Node) -> F
     feature = filters.get(word.name) or column_feature(word.name, binder.one(word), word, binder)
     if operator in SET_OPERATORS:
         feature = feature._replace(is_set=True, separator=";")
-    filters[word.name] = feature._replace(ordered=feature.ordered or operator in COMPARISONS)
+    filters[word.name] = feature._replace(ordered=feature.ordered or is_number)
     return filters[word.name]
 
 
@@ -169,7 +169,9 @@ def applied_profile(table: Table, old: Binder, new: Binder, span: Span, problems
     key = [position for position in map(moved, profile.key) if position is not None]
     if profile.grouped and len(key) < len(profile.key) and old.known and new.known:
         problems.add(span, f"{new.source.name} lacks a column of `group by`", "add it, under the same name")
-    where = tuple(test for test in profile.where if test.feature in present and test.feature != table.decision)
+    # New objects have no decision yet, under any name.
+    decided = profile.features[table.decision].columns if table.decision in profile.features else ()
+    where = tuple(t for t in profile.where if t.feature in present and profile.feature(t.feature).columns != decided)
     wanted = [*table.conditions, *filter(None, [table.decision]), *(test.feature for test in where)]
     for name in wanted:
         wanted.extend(

@@ -5,6 +5,7 @@ from typing import Any
 
 import webencodings
 
+from ruleql.diagnostics import Diagnostic, Span
 from ruleql.language.problems import Problems
 from ruleql.language.syntax import Node
 from ruleql.model import DatabaseTable, File, InlineRows, Origin, Query, Source
@@ -36,10 +37,16 @@ def _setting(node: Node, problems: Problems) -> object:
         problems.add(word.span, "a delimiter is one character", 'for example ";", or "\\t" for a tab')
     elif node.kind == "decimal" and word.text not in (",", "."):
         problems.add(word.span, "this is not a decimal mark", 'write decimal "," or decimal "."')
-    elif node.kind == "encoding" and not (word.text.isascii() and webencodings.lookup(word.text)):
-        hint = 'usual ones are "utf-8", "cp1252" (Western Windows) and "cp1258" (Vietnamese Windows)'
-        problems.add(word.span, f"no encoding called {word.text}", hint)
+    elif node.kind == "encoding" and (mistake := encoding_mistake(word.text, word.span)):
+        problems.found.append(mistake)
     return word.text
+
+
+def encoding_mistake(name: str, span: Span | None = None) -> Diagnostic | None:
+    hint = "usual ones are utf-8, cp1252 (Western Windows) and cp1258 (Vietnamese Windows)"
+    return (
+        None if name.isascii() and webencodings.lookup(name) else Diagnostic(f"no encoding called {name}", span, hint)
+    )
 
 
 def _origin(node: Node, problems: Problems) -> Origin:

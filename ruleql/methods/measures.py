@@ -57,6 +57,11 @@ def ratio(above: Array, below: Array, otherwise: float = np.nan) -> Array:
     return np.divide(above, below, out=out, where=below > 0)
 
 
+def is_confident(n_ab: Array, n_a: Array, least: float) -> Array:
+    """With a hair of slack, so that 3 of 5 reaches 60%."""
+    return n_ab >= n_a * least * (1 - 1e-13)
+
+
 def comparable(numbers: Array) -> Array:
     """Rounded to about 12 digits, so that what is equal on paper ties."""
     mantissas, exponents = np.frexp(numbers)

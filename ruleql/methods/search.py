@@ -15,7 +15,16 @@ from ruleql import limits
 from ruleql.diagnostics import limit_error
 from ruleql.methods.counting import Candidates
 from ruleql.methods.distributions import fisher, log_hypergeometric
-from ruleql.methods.measures import PEOPLE, SIGNIFICANCE, WEIGHT, Counts, comparable, fourfold, implication_index
+from ruleql.methods.measures import (
+    PEOPLE,
+    SIGNIFICANCE,
+    WEIGHT,
+    Counts,
+    comparable,
+    fourfold,
+    implication_index,
+    is_confident,
+)
 from ruleql.methods.sets import Array, batches, find, ranges
 
 _SLACK = 1 - 1e-9
@@ -165,9 +174,6 @@ class _Searcher:
     def _counts(self, premises: Array, rules: Array, decisions: Array) -> Counts:
         return Counts.of(self.everyone, premises, self.search.totals[decisions], rules)
 
-    def _confident(self, counts: Counts) -> Array:
-        return counts.n_ab >= counts.n_a * self.search.min_confidence * (1 - 1e-13)
-
     def _consider(self, level: _Level) -> None:
         """Takes in those of the level's rules that qualify, are not redundant, and are among the best."""
         premise_masses = _mass(np.einsum("psm->pm", level.counts))
@@ -175,13 +181,13 @@ class _Searcher:
         expected = n_a * self.other_shares
         nodes, decisions = np.nonzero(
             (n_a - n_ab - expected <= self.threshold * _SLACK * np.sqrt(expected))
-            & (n_ab >= n_a * self.search.min_confidence * _SLACK)
+            & is_confident(n_ab, n_a, self.search.min_confidence)
             & self._promising(level.counts)
         )
         premise_masses, rule_masses = premise_masses[nodes], _mass(level.counts[nodes, decisions])
         counts = self._counts(premise_masses, rule_masses, decisions)
         scores = comparable(implication_index(counts))
-        order = np.flatnonzero((scores < 0) & self._confident(counts))
+        order = np.flatnonzero(scores < 0)
         order = order[np.argsort(scores[order])]
         start, step = 0, max(2_000, self.search.best)
         while start < len(order) and scores[order[start]] <= self.threshold:
@@ -224,7 +230,8 @@ class _Searcher:
         theirs = self._counts(premises, both, rules.decisions)
         scores = comparable(implication_index(theirs))
         my_errors, their_errors = mine.counterexamples * theirs.n_a, theirs.counterexamples * mine.n_a
-        large = (rules.scores < scores) | (2 * my_errors <= their_errors) | (scores >= 0) | ~self._confident(theirs)
+        qualifies = (scores < 0) & is_confident(theirs.n_ab, theirs.n_a, self.search.min_confidence)
+        large = (rules.scores < scores) | (2 * my_errors <= their_errors) | ~qualifies
         return large & (my_errors < their_errors)
 
     def _gain_is_real(self, rules: Found, premises: Array, both: Array) -> Array:

@@ -96,6 +96,7 @@ def implications(findings: Findings) -> Iterator[ImplicationFinding]:
             for kind, merges in grouped(results.records(query, table, budget.merges), "kind").items()
         ]
         summary += [say("implications_caveat")] if count else []
+        summary += findings.notes("implications", table)
         yield ImplicationFinding(table, summary, results.records(_EDGES, table, budget.implications), count, trees)
 
 

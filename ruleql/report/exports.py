@@ -5,7 +5,7 @@ import json
 import os
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any, TextIO
@@ -84,13 +84,21 @@ def _exported(results: StoredResults) -> dict[str, str]:
     return {name: tables[name] for name in dict.fromkeys([*first, *tables])}
 
 
+def _file_names(tables: Iterable[str]) -> list[str]:
+    return [f"{name}.csv" for name in unique_names(re.sub(r"[^\w.-]", "_", name)[:60] for name in tables)]
+
+
 def save_csv_files(results: StoredResults, folder: Path) -> None:
     tables = _exported(results)
-    files = [f"{name}.csv" for name in unique_names(re.sub(r"[^\w.-]", "_", name)[:60] for name in tables)]
+    files = _file_names(tables)
     marker = folder / "run.csv"
     is_ours = marker.is_file() and marker.read_bytes().startswith("\ufeffformat_version,ruleql_version".encode())
     if not is_ours and (taken := [file for file in files if (folder / file).exists()]):
         raise data_error(f"{folder} already has a {taken[0]}, which is not an export of ruleql's", "name a new folder")
+    # An earlier export's rows must not be handed on with results that hold none.
+    if is_ours and (stale := sorted({path.name for path in folder.glob("data.*.csv")} - set(files))):
+        message = f"{folder} holds {stale[0]}, which is no part of these results"
+        raise data_error(message, "remove it, or name a new folder")
     folder.mkdir(parents=True, exist_ok=True)
     with workspace(folder) as scratch:
         for file, table in zip(files, tables.values(), strict=True):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ruleql.model import IDLE_VERDICTS
 from ruleql.report.findings import Findings, Record, grouped
 from ruleql.report.wording import Wording
 from ruleql.text import shorten
 
-_IDLE = ("useless", "no data")
 # The commonest values and the rarest few, where there is no room for all.
 _VALUES = """
     SELECT * FROM (
@@ -50,7 +50,9 @@ def evaluated_profiles(findings: Findings, by_question: bool = False) -> Iterato
         if not (features := overall.pop(profile["profile"], None)):
             continue
         # Where some must be left out, those that call for action come first.
-        shown = {f["feature"] for f in sorted(features, key=lambda f: f["verdict"] not in _IDLE)[: budget.features]}
+        shown = {
+            f["feature"] for f in sorted(features, key=lambda f: f["verdict"] not in IDLE_VERDICTS)[: budget.features]
+        }
         values = grouped(results.records(_VALUES, profile["profile"], list(shown), budget.values), "feature")
         yield ProfileFinding(
             profile["profile"],
@@ -66,7 +68,9 @@ def _summary(findings: Findings, profile: str, features: list[Record], by_questi
     say = findings.say
     judged = [feature for feature in features if feature["verdict"] != "mandatory"]
     idle = [
-        f"“{shorten(f['question'], 110)}”" if by_question else f["feature"] for f in judged if f["verdict"] in _IDLE
+        f"“{shorten(f['question'], 110)}”" if by_question else f["feature"]
+        for f in judged
+        if f["verdict"] in IDLE_VERDICTS
     ]
     query = "SELECT count(*) AS n FROM feature_values WHERE profile = ? AND segment IS NULL AND verdict = 'rare'"
     rare = findings.results.records(query, profile)[0]["n"]
@@ -108,7 +112,7 @@ def _feature(say: Wording, feature: Record, values: list[Record]) -> FeatureFind
 
 def _advice(say: Wording, value: Record) -> str:
     if value["merge_into"] is not None:
-        return say("value merge", target=shorten(value["merge_into"], 30))
+        return say("value merge", target=shorten(value["merge_into"]))
     return "" if value["verdict"] == "ordinary" else say(f"value {value['verdict']}")
 
 

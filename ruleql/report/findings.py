@@ -56,6 +56,10 @@ class Findings:
     def decision(self, table: str) -> Record:
         return next(feature for feature in self.table_features[table] if feature["role"] == "decision")
 
+    def is_weighted(self, table: str) -> bool:
+        names = {each["profile"] for each in self.tables if each["table_name"] == table}
+        return any(profile["effective"] for profile in self.profiles if profile["profile"] in names)
+
     def notes(self, scope: str, name: str, *, giveaways: bool = False) -> list[str]:
         notes = [note for note in self._notes[scope, name] if (note["kind"] == "giveaway") == giveaways]
         said = [

@@ -56,7 +56,7 @@ def page(results: StoredResults, language: str) -> str:
         tag(
             "div.finding",
             tag("h3", say("implications", name=found.table)),
-            paragraphs(found.summary[:1]),
+            tag("p", " ".join(found.summary)),
             _strongest(findings, found, 3),
         )
         for found in implications

@@ -10,6 +10,7 @@ from ruleql.report.rule_findings import (
     RuleSetFinding,
     counterexamples,
     in_words,
+    leading,
     quotation,
     without_variants,
 )
@@ -59,13 +60,7 @@ def rule_headlines(findings: Findings, rule_set: RuleSetFinding) -> Content:
         sentence = say("finding_rule", decision=outcome, base=rule["n_b"] / rule["n"], **counts)
         return tag("li", tag("strong", sentence), _conditions(findings, part, rule["premise"]))
 
-    # The best rule of each decision comes before the second best of any.
-    by_decision = grouped(without_variants(part.reliable), "decision").values()
-    leading = sorted(
-        ((at, rule["rank"], rule) for rules in by_decision for at, rule in enumerate(rules)),
-        key=lambda entry: entry[:2],
-    )
-    listed = tag("ol", (headline(rule) for _, _, rule in leading[:_HEADLINES])) if leading else None
+    listed = tag("ol", map(headline, leading(without_variants(part.reliable), _HEADLINES))) if part.reliable else None
     summary = tag("p", " ".join(part.summary))
     return tag(
         "div.finding",

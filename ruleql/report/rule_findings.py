@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import takewhile
+from operator import itemgetter
 from typing import NamedTuple
 
 from ruleql.report.findings import Findings, Record, grouped
@@ -93,6 +94,8 @@ def _part(
 ) -> RuleFinding:
     say, decision, is_overall = findings.say, findings.decision(part["table_name"]), part["segment"] is None
     summary = [say("rules_found", rules=part["rules"], decision=decision["feature"], n=part["n"])]
+    if findings.is_weighted(part["table_name"]):
+        summary.append(say("weighted"))
     if part["classes"] is not None:
         summary.append(say("from_classes", n=part["classes"]))
     if part["holdout"] and is_overall:
@@ -112,7 +115,9 @@ def _part(
     if is_brief and any(rule["selected"] == "best" for rule in reliable + chance):
         chance = [rule for rule in chance if rule["selected"] == "best"]
     room = most if part["method"] == "written" else max(most - len(reliable), most // 3)
-    return RuleFinding(part, decision, summary, reliable[:most], chance[:room], worst[-most:])
+    return RuleFinding(
+        part, decision, summary, sorted(leading(reliable, most), key=itemgetter("rank")), chance[:room], worst[-most:]
+    )
 
 
 def _application(say: Wording, applied: Record) -> Iterator[str]:
@@ -121,8 +126,15 @@ def _application(say: Wording, applied: Record) -> Iterator[str]:
         "applied", source=applied["source"], covered=covered, n=applied["objects"], share=covered / applied["objects"]
     )
     if judged:
-        shares = {"share": applied["correct"] / judged, "baseline": applied["majority_correct"] / judged}
-        yield say("accuracy", correct=applied["correct"], n=judged, majority=applied["majority"], **shares)
+        shares = {"share": applied["correct"] / judged, "baseline": applied["majority_correct"] / applied["known"]}
+        yield say(
+            "accuracy",
+            correct=applied["correct"],
+            n=judged,
+            known=applied["known"],
+            majority=applied["majority"],
+            **shares,
+        )
 
 
 def evidence(say: Wording, rule: Record) -> str:
@@ -188,6 +200,12 @@ def in_words(say: Wording, premise: str, questions: dict[str, str]) -> list[str]
         )
         for feature, operator, values in _conditions(premise)
     ]
+
+
+def leading(rules: list[Record], most: int) -> list[Record]:
+    """The first rules, but with the best of each decision before the second best of any."""
+    firsts = [same[0] for same in grouped(rules, "decision").values()]
+    return list({rule["rank"]: rule for rule in firsts + rules}.values())[:most]
 
 
 def without_variants(rules: list[Record]) -> list[Record]:

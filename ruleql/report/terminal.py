@@ -124,13 +124,14 @@ def _feature(page: _Page, findings: Findings, feature: FeatureFinding) -> None:
             ("█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8])[:_BAR].ljust(_BAR),
             _VALUE_STYLES.get(bar.verdict, "cyan"),
         )
-        note = f"  {_fitted(bar.advice, max(room - names, 2)).rstrip()}" if bar.advice else ""
-        page.line(
-            (f"    {_fitted(bar.value, names)}  ", ""),
-            (drawn, style),
-            (f" {count:>{digits}} {say.percent(bar.share):>5}", ""),
-            (note, style),
+        fits = cell_len(bar.advice) <= room - names
+        numbers, note = (
+            f" {count:>{digits}} {say.percent(bar.share):>5}",
+            f"  {bar.advice}" if bar.advice and fits else "",
         )
+        page.line((f"    {_fitted(bar.value, names)}  ", ""), (drawn, style), (numbers, ""), (note, style))
+        if not fits:
+            page.text(bar.advice, 6, style)
     if feature.other_values:
         page.text(say("more_values", n=feature.other_values), 4, "dim")
     if record["missing"] or record["unknown"] or record["not_asked"] or record["is_set"]:

@@ -40,8 +40,9 @@ class EarlierResults:
             connection.execute("CHECKPOINT earlier")
         status = self._path.stat()
         if (version := (status.st_ino, status.st_mtime_ns)) != self._version:
-            everything = contents("earlier", ("table", "view", "sequence", "type", "function"))
-            found = connection.execute(f"({everything}) EXCEPT FROM earlier.store.contents").fetchall()
+            tables = f"({contents('earlier')}) EXCEPT FROM earlier.store.contents"
+            others = contents("earlier", ("sequence", "type", "function"))
+            found = connection.execute(f"({tables}) UNION ALL {others}").fetchall()
             self._added, self._version = sorted(name for _, name in found), version
         connection.execute("DETACH earlier")
         if self._added and not self._keeps_rows:
@@ -61,7 +62,12 @@ class EarlierResults:
                 for names in ours.fetchall():
                     connection.execute(f"DROP {kind} theirs.{'.'.join(map(DUCKDB.identifier, names))}")
             connection.execute("COPY FROM DATABASE theirs TO results; DETACH theirs")
-        except (duckdb.CatalogException, duckdb.BinderException, duckdb.DependencyException) as error:
+        except (
+            duckdb.CatalogException,
+            duckdb.BinderException,
+            duckdb.ConstraintException,
+            duckdb.DependencyException,
+        ) as error:
             message = f"your own {listing(self._added)} in {self._path} cannot be kept: {first_line(error)}"
             hint = "rename or drop what is in the way, or write to a new file with --out FILE"
             raise data_error(message, hint) from None

@@ -107,4 +107,6 @@ def query_errors() -> Iterator[None]:
         raise KeyboardInterrupt from None
     except duckdb.Error as error:
         advice = "\n".join(line for line in str(error).splitlines()[1:] if line.strip())
+        if "Referenced column" in str(error):
+            advice += "\n  in SQL, text goes in 'single quotes', and \"double\" ones name a column"
         raise SpecError(Diagnostic(first_line(error), hint=advice or "`show tables` lists the tables")) from None

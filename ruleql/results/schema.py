@@ -70,7 +70,7 @@ profiles The profiles that were loaded
     effective DOUBLE Kish's effective sample size, under survey weights
     by_feature VARCHAR The feature that `evaluate` splits by
 notes The receipt: what was left out, merged or noticed
-    scope VARCHAR source, profile, table or rules
+    scope VARCHAR source, profile, table, rules or implications
     name VARCHAR The name of that statement
     feature VARCHAR The feature concerned
     kind VARCHAR What happened
@@ -111,7 +111,7 @@ decision_tables The decision tables
 table_features The features of each decision table, in order
     {_TABLE}
     feature VARCHAR The feature
-    role VARCHAR condition, decision or segment
+    role VARCHAR condition, decision, or other where only some rules need it
     column_name VARCHAR Its column in data.<table>
     question VARCHAR The wording in the source
 rule_sets Each rules statement, overall and for each segment
@@ -141,8 +141,9 @@ applications How each `apply` went
     covered COUNT Those that a rule matched
     judged COUNT Those matched whose real decision is known
     correct COUNT Those of the judged that the rule got right
+    known COUNT Objects whose real decision is known, matched or not
     majority VARCHAR The commonest decision in the table that the rules came from
-    majority_correct COUNT Those of the judged that have this decision
+    majority_correct COUNT Those of the known that have this decision
 reductions How each `reduce` went
     {_TABLE}
     dependency DOUBLE The share of objects whose decision the conditions fix
@@ -280,7 +281,6 @@ def _parse(text: str) -> dict[str, Table]:
 TABLES = _parse(_TABLES)
 VIEWS = _parse(_VIEWS)
 PUBLIC = [name for name in (*TABLES, *VIEWS) if "." not in name]
-PER_OBJECT = ("class_members", "predictions", "object_regions")
 
 
 def comments(kind: str, name: str, comment: str, columns: Iterable[tuple[str, str]]) -> list[str]:

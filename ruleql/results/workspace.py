@@ -29,7 +29,7 @@ def workspace(parent: Path | None = None) -> Iterator[Path]:
         else:
             folder, lock = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent)), None
     except OSError as error:
-        hint = "name a place that can be written with --out FILE"
+        hint = "name a folder that exists and can be written; for the results, with --out FILE"
         raise data_error(f"cannot write in {parent}: {error.strerror}", hint) from None
     try:
         yield folder

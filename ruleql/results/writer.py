@@ -101,7 +101,7 @@ class Store:
         for name, kind, _ in schema.TABLES[table].columns:
             cells = [columns.get(name) for _, columns in chunks]
             if not any(isinstance(cell, np.ndarray | list) for cell in cells) and len(set(cells)) == 1:
-                column = "NULL" if cells[0] is None else DUCKDB.literal(str(cells[0]))
+                column = "NULL" if cells[0] is None or cells[0] != cells[0] else DUCKDB.literal(str(cells[0]))
             else:
                 column = f'"{name}"'
                 arrays[name] = _joined(cells, [length for length, _ in chunks], kind.startswith("VARCHAR"))

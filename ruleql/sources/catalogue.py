@@ -9,8 +9,9 @@ from ruleql.diagnostics import Diagnostic, RuleqlError, SpecError, data_error
 from ruleql.model import DatabaseTable, File, Frame, Header, InlineRows, Query, Source
 from ruleql.sources.database import Database, Embedded, Relation
 from ruleql.sources.delimited import Delimited
+from ruleql.sources.frames import FrameTable
 from ruleql.sources.opened import Opened
-from ruleql.sources.typed import FrameTable, Inline, Json, Parquet, Spss
+from ruleql.sources.typed import Inline, Json, Parquet, Spss
 from ruleql.sql.dialects import DUCKDB
 from ruleql.text import LIST_SEPARATOR, unique_names
 

@@ -28,6 +28,7 @@ _DELIMITERS = ("\t", ",", ";", "|")
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.I)
 # Each buffer is one thread's task, and must hold DuckDB's longest line.
 _LEAST_BUFFER, _BUFFER = 2_100_000, 16_000_000
+_MARK = "\ufeff"
 _SMALL_FILE = 100_000
 _SAMPLE_CHARACTERS = 4_000_000
 _LONGEST_LINE = 64 * limits.CELL_CHARACTERS
@@ -90,7 +91,7 @@ class Delimited(Grid):
         delimiter, skipped = self.source.delimiter, sum(1 for _ in islice(lines, self.source.skip or 0))
         sample, size = [], 0
         for line in lines:
-            sample.append(line)
+            sample.append(line.removeprefix(_MARK))
             size += len(line)
             if len(sample) >= 2 * SAMPLE_ROWS or size > _SAMPLE_CHARACTERS or (len(sample) > 50 and size > _SMALL_FILE):
                 break
@@ -117,8 +118,11 @@ class Delimited(Grid):
     def _rows(self, lines: Iterable[str], above: int) -> Iterator[tuple[int, list[str]]]:
         """Each row with its first line, read strictly. `above` lines come before these."""
         delimiter, line = self._reading.delimiter, above
-        after_quote = re.compile(f'" +(?={re.escape(delimiter)}|[\r\n]|$)')
-        trimmed = (after_quote.sub('"', text) if '" ' in text and delimiter != " " else text for text in lines)
+        # Spaces after a closing quote: the last of an odd run, or the second of an empty cell.
+        edge = re.escape(delimiter)
+        after_quote = re.compile(f'((?<![{edge}"])(?:"")*"|(?<![^{edge} ])"") +(?={edge}|[\r\n]|$)')
+        trimmed = (after_quote.sub(r"\1", text) if '" ' in text and delimiter != " " else text for text in lines)
+        trimmed = (text.removeprefix(_MARK) for text in trimmed)
         reader = csv.reader(trimmed, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=True)
         try:
             for row in reader:
@@ -175,14 +179,18 @@ class Delimited(Grid):
         with self._text.open("rb") as stream:
             stream.seek(-_SMALL_FILE, 2)
             tail = stream.read().decode("utf-8", "replace").rstrip("\r\n").splitlines()[-20:]
-        last = next(csv.reader(tail[-1:], delimiter=self._reading.delimiter), [])
-        return self.source.footer == 0 or not (is_total(last) or ("" in tail and filled(last) < 2))
+        # Whether these are a footer is for the careful reader to say.
+        rows = [next(csv.reader([line], delimiter=self._reading.delimiter), []) for line in tail]
+        return self.source.footer == 0 or not (
+            any(map(is_total, rows)) or filled(rows[-1] if rows else []) < min(2, len(self.layout.names))
+        )
 
     def _direct(self) -> str:
         rows = self._reading.rows[self.layout.body :]
         width = max(len(self.layout.names), len(rows[0]) if rows else 0)
         buffer = min(max(self._text.stat().st_size // 4, _LEAST_BUFFER), _BUFFER)
         surprise = f"{is_blank(range(width))} OR {self.is_heading()} OR {self.has_stray_cell(width)}"
+        surprise += f" OR prefix(c0, '{_MARK}')"
         text = _read_csv(
             self._text,
             [f"c{at}" for at in range(width)],

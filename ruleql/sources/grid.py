@@ -7,13 +7,14 @@ from pathlib import Path
 from ruleql.diagnostics import DataError, Diagnostic, data_error
 from ruleql.model import Header, Source
 from ruleql.sources.database import Embedded
-from ruleql.sources.layout import Cells, Layout, filled
+from ruleql.sources.layout import Cells, Layout, filled, is_header_like
 from ruleql.sources.opened import OpenedFile, Remark
 from ruleql.sql.dialects import DUCKDB
 from ruleql.text import shorten, tidy
 
 _TOTAL = re.compile(r"((grand )?totals?|sum|average|mean|tổng( cộng| số)?|cộng|trung bình)\b.{0,12}", re.I)
 _TAIL = 20
+_COMPARED = 100
 
 
 def is_total(row: Cells) -> bool:
@@ -47,21 +48,20 @@ class Grid(OpenedFile):
             raise data_error("there is no table in this file", "check `skip`, `header` and `sheet`", self.location)
         self.layout, self.sample = layout, sample
         self.header = Header(self.named(layout.names), spare=layout.spare)
-        self._headings = [row for row in sample[layout.start : layout.body] if filled(row) > 1]
+        # A header of tick boxes can look just like someone who ticked them all.
+        can_repeat = self.source.header and is_header_like(sample, layout.start) and filled(sample[layout.start]) > 1
+        self._headings = sample[layout.start : layout.body] if can_repeat else []
         if titles := [row for row in sample[: layout.start] if filled(row)]:
             self.remarks.append(Remark("title_rows", len(titles), shorten(tidy(" ".join(titles[0])))))
         if self.source.skip:
             self.remarks.append(Remark("skipped_lines", self.source.skip))
 
-    def is_heading(self) -> str:
-        """SQL for a row that repeats the header, as in files that were pasted together."""
-        width = len(self.layout.names)
-        tests = [
-            " AND ".join(f"c{at} = {DUCKDB.literal(cell)}" for at, cell in enumerate(row[: min(width, 30)]) if cell)
-            for row in self._headings
-            if any(row[: min(width, 30)]) and not any(cell.strip().isdigit() for cell in row[:1])
-        ]
-        return f"coalesce({' OR '.join(f'({test})' for test in tests)}, false)" if tests else "false"
+    def is_heading(self, row: int = 0) -> str:
+        """SQL for a row that repeats one of the header's, as in files that were pasted together."""
+        if not self._headings:
+            return "false"
+        cells = [*self._headings[row], *[""] * len(self.layout.names)][: min(len(self.layout.names), _COMPARED)]
+        return " AND ".join(f"coalesce(c{at}, '') = {DUCKDB.literal(cell)}" for at, cell in enumerate(cells))
 
     def has_stray_cell(self, width: int) -> str:
         stray = [*sorted(self.layout.spare), *range(len(self.layout.names), width)]
@@ -69,12 +69,17 @@ class Grid(OpenedFile):
 
     def tidy_body(self, table: str, width: int, cut_short: bool = False) -> str:
         """Takes a kept table of `line` and `width` cells, and leaves only the rows of data in it."""
-        blank, heading = is_blank(range(width)), self.is_heading()
+        blank, firsts = is_blank(range(width)), f"(SELECT rowid FROM {table} WHERE {self.is_heading()})"
+        later = (f"({self.is_heading(row)} AND rowid - {row} IN {firsts})" for row in range(1, len(self._headings)))
+        heading = f"({' OR '.join([self.is_heading(), *later])})"
+        last = self._last_line(table, blank, cut_short)
+        if width == 1:
+            # With one column, a blank row inside the table is a missing answer.
+            blank = f"({blank} AND line > {last})"
         counts = (
             f"count(*) FILTER ({blank}), count(*) FILTER ({heading}), min(line) FILTER ({self.has_stray_cell(width)})"
         )
         blanks, headings, stray = self.database.rows(f"SELECT {counts} FROM {table}")[0]
-        last = self._last_line(table, blank, cut_short)
         if stray is not None and stray <= last:
             raise self.too_many_cells(stray)
         for kind, amount in (
@@ -85,7 +90,9 @@ class Grid(OpenedFile):
             if amount:
                 self.remarks.append(Remark(kind, amount))
         if blanks or headings or self.source.footer:
-            table = self.database.keep(f"FROM {table} WHERE NOT {blank} AND NOT {heading} AND line <= {last}")
+            table = self.database.keep(
+                f"FROM {table} WHERE NOT {blank} AND NOT {heading} AND line <= {last} ORDER BY line"
+            )
         self._table = table
         return table
 

@@ -31,6 +31,10 @@ def _extent(row: Cells) -> int:
     return next((at + 1 for at in reversed(range(len(row))) if row[at].strip()), 0)
 
 
+def _usual(numbers: Sequence[int]) -> int:
+    return sorted(numbers)[(len(numbers) - 1) // 2]
+
+
 def find_layout(rows: Sequence[Cells], source: Source, mentioned: Sequence[str]) -> Layout:
     """The header is where the spec's names appear, else the first row that is not a title."""
     starts = [at for at, row in enumerate(rows[:_DEEPEST_HEADER]) if any(map(str.strip, row))] or [0]
@@ -40,7 +44,9 @@ def find_layout(rows: Sequence[Cells], source: Source, mentioned: Sequence[str])
     for start in starts:
         if best.found == len(mentioned) or source.names:
             break
-        if start < best.start or (start > best.start and is_header_like(rows, start)):
+        # Rows as full as the header are a table already, and no title.
+        is_widest = all(filled(row) < max(filled(rows[start]), 2) for row in rows[:start])
+        if start < best.start or (start > best.start and is_widest and is_header_like(rows, start)):
             best = max(best, _layout(rows, start, source, mentioned), key=lambda layout: layout.found)
     return best
 
@@ -65,7 +71,7 @@ def _below_titles(rows: Sequence[Cells], starts: Sequence[int], header_rows: int
         lone = filled(row) == 1 and width > 1 and (bool(row[margin].strip()) or width > 2)
         # Anything narrow that an empty row sets apart from a wider table is a preamble.
         gap = next((at for at in range(number, len(starts) - 1) if starts[at + 1] > starts[at] + 1), None)
-        apart = gap is not None and filled(rows[starts[gap + 1]]) > max(
+        apart = gap is not None and _usual([filled(rows[below]) for below in starts[gap + 1 :]]) > max(
             _extent(rows[above]) - margin for above in starts[number : gap + 1]
         )
         if not (apart or (lone and (header_rows == 1 or len(row) == 1))):

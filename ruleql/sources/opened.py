@@ -16,7 +16,7 @@ from ruleql.text import tidy
 
 
 class Remark(NamedTuple):
-    """A line of the receipt; docs/results.md lists the kinds."""
+    """A line of the receipt; each kind is a message of the reports."""
 
     kind: str
     amount: float | None = None

@@ -11,7 +11,8 @@ from ruleql.diagnostics import DataError, Diagnostic, SpecError, first_line, sug
 from ruleql.duck import connect
 from ruleql.model import Query, Source
 from ruleql.sources.database import Embedded
-from ruleql.sources.typed import ArrowStream, Typed
+from ruleql.sources.frames import ArrowStream
+from ruleql.sources.typed import Typed
 from ruleql.sql.dialects import DUCKDB
 
 _HARMLESS_FUNCTIONS = ("unnest", "range", "generate_series")

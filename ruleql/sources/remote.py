@@ -12,7 +12,7 @@ from ruleql.sources.database import Database, Embedded, Relation
 from ruleql.sources.opened import Opened, OpenedFile
 from ruleql.sources.typed import Typed
 from ruleql.sql.dialects import DUCKDB
-from ruleql.text import secrets_in, without_secrets
+from ruleql.text import split_secrets
 
 
 class Remote(Database):
@@ -26,17 +26,15 @@ class Remote(Database):
 
     def failure(self, reason: str, hint: str) -> DataError:
         """Drivers quote the URL, or pieces of it, in their messages."""
-        for secret in secrets_in(self.url):
-            for piece in sorted(
-                {secret, unquote(secret), *secret.replace("/", "@").split("@")} - {""}, key=len, reverse=True
-            ):
-                reason = reason.replace(piece, "***")
-        return data_error(reason, hint, without_secrets(self.url))
+        shown, secrets = split_secrets(self.url)
+        for secret in secrets:
+            reason = reason.replace(secret, "***").replace(unquote(secret), "***")
+        return data_error(reason, hint, shown)
 
 
 class RemoteTable(Opened):
     def __init__(self, source: Source, table: str, database: Remote) -> None:
-        super().__init__(source, f"{table} at {without_secrets(database.url)}")
+        super().__init__(source, f"{table} at {split_secrets(database.url)[0]}")
         self.database = database
         self._table = database.dialect.table(table)
         names, self._cells, lists = zip(*database.columns(self._table), strict=True)

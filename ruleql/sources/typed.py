@@ -4,18 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import duckdb
 import numpy as np
 
-from ruleql.diagnostics import Diagnostic, SpecError, data_error, first_line
+from ruleql.diagnostics import data_error, first_line
 from ruleql.model import Header, InlineRows, Source
 from ruleql.sources.database import Embedded, Relation
 from ruleql.sources.decoding import as_utf8
 from ruleql.sources.opened import Opened, OpenedFile, exact_path
 from ruleql.sql.dialects import DUCKDB
-from ruleql.text import LIST_SEPARATOR, LIST_START, spelling
+from ruleql.text import spelling
 
 
 class Typed(Opened):
@@ -57,7 +56,7 @@ def _as_text(column: str, kind: str) -> str:
         items = DUCKDB.list_as_text(f"({column} ->> '$[*]')")
         return f"CASE WHEN json_type({column}) = 'ARRAY' THEN {items} ELSE {column} ->> '$' END"
     if kind.startswith("TIMESTAMP"):
-        return f"replace({column}::VARCHAR, ' 00:00:00', '')"
+        return f"regexp_replace({column}::VARCHAR, ' 00:00:00([+]00)?$', '')"
     return column if kind == "VARCHAR" else f"{column}::VARCHAR"
 
 
@@ -77,7 +76,8 @@ class Parquet(Typed, OpenedFile):
 class Json(Typed, OpenedFile):
     def __init__(self, source: Source, path: Path, database: Embedded) -> None:
         super().__init__(source, path)
-        file = f"{exact_path(as_utf8(self, database, with_mark=False))}, hive_partitioning = false, records = true"
+        text = exact_path(as_utf8(self, database, with_mark=False))
+        file = f"{text}, hive_partitioning = false, records = true"
         everything = "sample_size = -1, maximum_depth = 3, map_inference_threshold = -1, field_appearance_threshold = 0"
         with self.reading():
             found = [(name, kind) for name, kind, *_ in database.rows(f"DESCRIBE FROM read_json({file}, {everything})")]
@@ -89,10 +89,21 @@ class Json(Typed, OpenedFile):
                 f"{DUCKDB.literal(name)}: '{kind}'" for (name, _), kind in zip(found, kinds, strict=True)
             )
             self.describe(database, f"read_json({file}, format = 'auto', columns = {{{columns}}})")
-            nested = [name for name, kind in found if kind.startswith("STRUCT") and kind.endswith("]")]
-            if nested and database.rows(f"SELECT count(*) FROM {self._table}") == [(1,)]:
-                hint = f"save the list under {nested[0]} as the whole file, or one record a line"
-                raise data_error("the file is one object, and not a list of records", hint, self.location)
+            self._refuse_misreadings(found, text)
+
+    def _refuse_misreadings(self, found: Sequence[tuple[str, str]], path: str) -> None:
+        nested = [kind.startswith("STRUCT") or kind.endswith("]") for _, kind in found]
+        wraps = all(nested) or any(kind.startswith("STRUCT") and kind.endswith("]") for _, kind in found)
+        if wraps and self.database.rows(f"SELECT count(*) FROM {self._table}") == [(1,)]:
+            hint = 'save the records as one list, or one a line; in pandas, to_json(orient="records")'
+            raise data_error("the file is one object, and not a list of records", hint, self.location)
+        # DuckDB numbers keys that differ only in case, and then finds no such key.
+        if numbered := [name for name, _ in found if re.search(r"_[0-9]+$", name)]:
+            records = f"read_json_objects({path}, format = 'auto', hive_partitioning = false)"
+            keys = {key for (key,) in self.database.rows(f"SELECT DISTINCT unnest(json_keys(json)) FROM {records}")}
+            if twin := next((name.rpartition("_")[0] for name in numbered if name not in keys), None):
+                message = f"the key {twin} is written in more than one letter case"
+                raise data_error(message, "give it one spelling, or give the keys different names", self.location)
 
 
 class Spss(Typed, OpenedFile):
@@ -132,54 +143,6 @@ class Inline(Typed):
 
     def place(self, row: int) -> str:
         return self._spans[row].place
-
-
-class ArrowStream:
-    """Shows DuckDB only the stream of a table, for which it needs no pyarrow."""
-
-    def __init__(self, table: Any) -> None:
-        self._table = table
-
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._table.__arrow_c_stream__()
-
-
-class FrameTable(Typed):
-    def __init__(self, source: Source, table: Any, database: Embedded) -> None:
-        package = type(table).__module__.partition(".")[0]
-        super().__init__(source, f"{source.name} ({package} table)")
-        names, reader = None, database.connection.cursor()
-        if hasattr(table, "iloc"):
-            table = table.reset_index(allow_duplicates=True) if any(table.index.names) else table
-            names = [" - ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in table.columns]
-            table = table.set_axis([f"c{at}" for at in range(len(names))], axis=1)
-            loose = {
-                name: table[name].map(_python_cell, na_action="ignore") for name in table if table[name].dtype == object
-            }
-            lists = {
-                int(name[1:]) for name, cells in loose.items() if cells.astype(str).str.startswith(LIST_START).any()
-            }
-            table = table.assign(**{name: cells.astype(object) for name, cells in loose.items()})
-        elif hasattr(table, "__arrow_c_stream__"):
-            table, lists = ArrowStream(table), set()
-        else:
-            hint = "pass a path, or a pandas, polars or Arrow table; collect a lazy frame first"
-            raise SpecError(Diagnostic(f"source {source.name} cannot be a {type(table).__name__}", hint=hint))
-        copy = database.fresh_name("frame")
-        with self.reading(), reader:
-            reader.register("given", table).execute(f"CREATE TABLE {copy} AS FROM given")
-        self.describe(database, copy, names)
-        self.header = self.header._replace(lists=self.header.lists | lists)
-
-    def relation(self, columns: Sequence[int], once: bool) -> Relation:
-        view = self.database.view(f"SELECT rowid + 1 AS n, {self.cells(columns)} FROM {self._table}")
-        return Relation(self.database, view, self.place)
-
-
-def _python_cell(cell: object) -> str:
-    if isinstance(cell, list | tuple | set | frozenset | np.ndarray):
-        return LIST_START + LIST_SEPARATOR.join(str(item) for item in cell if item is not None)
-    return str(cell)
 
 
 def missing_extra(what: str, extra: str, package: str) -> Exception:

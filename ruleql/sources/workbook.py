@@ -2,9 +2,12 @@
 
 import zipfile
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import groupby
 from pathlib import Path
 
 import fastexcel
+import numpy as np
 
 from ruleql import limits
 from ruleql.diagnostics import Diagnostic, SpecError, data_error, first_line, limit_error, listing, suggestion
@@ -12,6 +15,7 @@ from ruleql.model import Source
 from ruleql.sources.database import Embedded, Relation
 from ruleql.sources.grid import Grid
 from ruleql.sources.layout import SAMPLE_ROWS, Layout, find_layout
+from ruleql.sources.merges import Merge, downward_merges
 from ruleql.sources.opened import Remark
 from ruleql.text import fold
 
@@ -22,20 +26,28 @@ _MIDNIGHT, _NO_DAY = " 00:00:00", "1899-12-31 "
 class Workbook(Grid):
     def __init__(self, source: Source, path: Path, database: Embedded, mentioned: Sequence[str]) -> None:
         super().__init__(source, path, database)
+        self._merges: dict[str, Future[list[Merge]]] = {}
+        finder = ThreadPoolExecutor(1)
         try:
             self._refuse_if_too_large()
             book = fastexcel.read_excel(path)
             best: tuple[Layout, list[list[str]], str, str] | None = None
             for name in self._sheets(book.sheet_names):
+                self._merges[name] = finder.submit(downward_merges, path, name)
                 table, sample = self._load(book, name)
                 layout = find_layout(sample, source, mentioned)
-                if best is None or (layout.found, bool(layout.names)) > (best[0].found, bool(best[0].names)):
+                if best is None or (layout.found, min(len(layout.names), 2)) > (
+                    best[0].found,
+                    min(len(best[0].names), 2),
+                ):
                     best = layout, sample, table, name
-                if layout.names and layout.found * 2 > len(mentioned) - (not mentioned):
+                if layout.found * 2 > len(mentioned) if mentioned else len(layout.names) > 1:
                     break
         except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
             hint = "open it in a spreadsheet program and save it again, without a password"
             raise data_error(f"the workbook cannot be read: {first_line(error)}", hint, self.location) from None
+        finally:
+            finder.shutdown()
         assert best
         layout, sample, self._cells, self.sheet = best
         self._width = len(sample[0]) if sample else 0
@@ -88,8 +100,26 @@ class Workbook(Grid):
         if self._body is None:
             body = self.database.keep(f"FROM {self._cells} WHERE line > {(self.source.skip or 0) + self.layout.body}")
             self.database.rows(f"DROP TABLE {self._cells}")
+            self._fill_merged(body)
             self._body = self.tidy_body(body, self._width)
         return self.database.numbered(self._body, self.place)
+
+    def _fill_merged(self, body: str) -> None:
+        """A cell that is merged down over several rows belongs to each of them."""
+        top = (self.source.skip or 0) + self.layout.body
+        merges = [
+            merge
+            for merge in self._merges[self.sheet].result()
+            if merge.first_line > top and merge.column < self._width
+        ]
+        for column, same in groupby(merges, lambda merge: merge.column):
+            _, firsts, lasts = np.array(list(same)).T
+            with self.database.holding(merged={"head": firsts, "foot": lasts}):
+                lines = f"SELECT unnest(range(head, foot + 1)) AS below, c{column} AS cell"
+                lines += f" FROM merged JOIN {body} ON line = head"
+                self.database.rows(f"UPDATE {body} SET c{column} = cell FROM ({lines}) WHERE line = below")
+        if merges:
+            self.remarks.append(Remark("merged_cells", len(merges)))
 
     def line_place(self, line: int) -> str:
         return f"{self.location}:{line} (sheet {self.sheet})"

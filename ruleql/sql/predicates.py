@@ -37,7 +37,7 @@ def predicate(dialect: Dialect, column: Column, condition: Condition, or_unknown
             return holds(values + lenient)
         case "has all":
             return all_of(holds((value, *lenient)) for value in values)
-        case "!=" | "lacks":
+        case "!=" | "lacks" | "is answered":
             return f"{name} IS NOT NULL AND NOT {holds(values + unknown)}"
     state = f"{name} IS NULL" if condition.operator == "is missing" else dialect.is_empty(name)
     return f"({state} OR {holds(lenient)})" if lenient else state
