@@ -2,10 +2,12 @@
 
 import multiprocessing
 import os
+import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from measure import HERE, RULEQL, measure, peer, python, ruleql
 
@@ -116,6 +118,23 @@ def classes():
     )
 
 
+def report():
+    with TemporaryDirectory() as folder:
+        spec, page = Path(folder, "job.rql"), Path(folder, "r.html")
+        spec.write_text(f'source s = "{table("narrow", 1_000_000).absolute()}"\n' + decided("narrow", "rules r from T"))
+        measure(RULEQL, "run", spec, budget=1)
+        rules = subprocess.check_output(
+            [RULEQL, "sql", spec, "select sum(rules) from rule_sets", "--format", "csv"]
+        ).split()[-1]
+        ours = measure(RULEQL, "report", spec, "--html", page)
+        row(
+            f"`report --html` of {int(rules):,} rules, a page of {page.stat().st_size / 1e6:.1f} MB",
+            ours,
+            "small run",
+            small_run(),
+        )
+
+
 def _search(job, shape, path, conditions, support=1.0, against=None):
     settings = f"method search; max conditions {conditions}; min support {support}%; min confidence 50%"
     ours = ruleql(path, decided(shape, f"rules r from T {{ {settings} }}"))
@@ -138,7 +157,14 @@ def search():
         _search(f"`search`, {conditions} conditions, wide, 10k rows", "wide", table("wide", 10_000), conditions)
     for conditions in (3, 5):
         _search(f"`search`, {conditions} conditions, {mushroom()[0]}", "dense", mushroom()[1], conditions)
-    _search("`search`, 1,000 sparse options, 100k rows, support 0.1%", "sparse", table("sparse", 100_000), 3, 0.1)
+    for support in (1.0, 0.1):
+        _search(
+            f"`search`, 1,000 sparse options, 100k rows, support {support:g}%",
+            "sparse",
+            table("sparse", 100_000),
+            3,
+            support,
+        )
 
 
 def analysis():
@@ -181,7 +207,7 @@ def huge():
     )
 
 
-GROUPS = {group.__name__: group for group in (startup, evaluate, files, classes, search, analysis, huge)}
+GROUPS = {group.__name__: group for group in (startup, evaluate, files, classes, report, search, analysis, huge)}
 
 if __name__ == "__main__":
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

@@ -1,7 +1,7 @@
 """When two pieces of text count as the same, and how a secret is kept out of one."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from unicodedata import normalize
 
 # A cell is always one text. These control characters give it structure where it needs some.
@@ -32,6 +32,14 @@ def spelling(text: str) -> str:
     text = tidy(text)
     whole = text.endswith("0") and _WHOLE_AS_FLOAT.fullmatch(text)
     return whole[1] if whole else text
+
+
+def spellings(texts: Sequence[str]) -> list[str]:
+    """`spelling` for many. A column of codes or numbers needs next to no tidying, and one look shows it."""
+    together = "".join(texts)
+    if not (together.isascii() and together.isprintable()) or " " in together:
+        return list(map(spelling, texts))
+    return [spelling(text) if text[-2:] in (".0", "00") else text for text in texts]
 
 
 def fold(text: str, *, exact: bool = False) -> str:

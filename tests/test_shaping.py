@@ -122,7 +122,9 @@ def test_names_that_clash_in_sql_get_a_suffix():
     assert results["onehot.T"].columns == ["object", "object=A", "object=a_2", "f=X"]
 
 
-def test_columns_with_many_values_in_every_role():
+@pytest.mark.parametrize("largest_enum", [0, 1000])
+def test_columns_with_many_values_in_every_role(monkeypatch, largest_enum):
+    monkeypatch.setattr("ruleql.sources.database._LARGEST_ENUM", largest_enum)
     table = "a | b | w / " + " / ".join(f"{n} | v{n} | {n},5" for n in range(400))
     settings = (
         "where a >= 10; weight by w; optional a ordered; optional b when a < 300 }\ntable T from P { conditions *"

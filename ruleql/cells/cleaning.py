@@ -1,6 +1,5 @@
 """From a feature's distinct raw cells to its domain and its answers."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
@@ -17,7 +16,7 @@ from ruleql.cells.ticks import tick_items
 from ruleql.diagnostics import listing, nearest
 from ruleql.methods.sets import Array, Sets
 from ruleql.model import Feature
-from ruleql.text import LIST_START, NOT_ASKED_CELL, NUMBER, fold, shorten, spelling
+from ruleql.text import LIST_START, NOT_ASKED_CELL, NUMBER, fold, shorten, spellings
 
 
 class CellProblem(Exception):
@@ -106,7 +105,7 @@ class _ItemReader:
 
     def __init__(self, feature: Feature, items: Sequence[str], counts: list[float], held: Sets | None) -> None:
         self.feature = feature
-        self.texts = list(map(spelling, items))
+        self.texts = spellings(items)
         self.counts = counts
         self.held = held
         self.values = [value.name for value in feature.domain or ()]
@@ -185,25 +184,26 @@ class _ItemReader:
         fallback = FIRST + list(map(fold, self.values)).index("other") if feature.otherwise == "other" else MISSING
         return [meaning.get(keys[item], fallback) for item in items]
 
-    def _binned(self, items: Sequence[int]) -> list[int]:
+    def _binned(self, items: Sequence[int]) -> Array:
         assert self.feature.bounds is not None
         texts, unit = self._numbers(items, True)
         if (unit == "%") > self.feature.in_percent:
             raise self._problem(
                 [items[:1]], "is a percentage, and its bins are not", "write their ends with %, as in 80%"
             )
-        numbers = [float(Decimal(text or 0) / 100) if unit == "%" else float(text or 0) for text in texts]
-        # A number falls in the first bin whose end, as (number, inclusive), is not below (it, True).
-        places = [bisect_left(self.feature.bounds, (number, True)) for number in numbers]
-        if len(set(places)) == 1 < len(numbers):
-            self.lone_bin = f"{min(numbers):g} … {max(numbers):g}"
-        if beyond := [item for item, place in zip(items, places, strict=True) if place == len(self.values)]:
+        numbers = np.array([Decimal(text or 0) / 100 for text in texts] if unit == "%" else texts, float)
+        places = np.zeros(len(numbers), np.int64)
+        for end, inclusive in self.feature.bounds:
+            places += numbers > end if inclusive else numbers >= end
+        if len(numbers) > 1 and places.min() == places.max():
+            self.lone_bin = f"{numbers.min():g} … {numbers.max():g}"
+        if beyond := [items[at] for at in np.flatnonzero(places == len(self.values))]:
             raise self._problem(
                 self._by_count(beyond, self.texts),
                 "is beyond its last bin",
                 "end the bins with one that has no upper end",
             )
-        return [FIRST + place for place in places]
+        return FIRST + places
 
     def _numbers(self, items: Sequence[int], required: bool) -> tuple[list[str | None], str]:
         """The items as plain numbers, and the unit that they were written in."""

@@ -9,7 +9,8 @@ _GROUPED = {
     ".": re.compile(r"[+-]?[1-9][0-9]{0,2}(?:[,' ][0-9]{3})+(?:\.[0-9]+)?"),
     ",": re.compile(r"[+-]?[1-9][0-9]{0,2}(?:[.' ][0-9]{3})+(?:,[0-9]+)?"),
 }
-_UNIT = re.compile(r"[$€£¥₫]|(?<=[0-9 ])(?:%|đ|VND)$")
+_UNIT = re.compile(r"[$€£¥₫]|(?<=[0-9 ])(?:%|đ|VND)$", re.M)
+_NO_DIGITS = str.maketrans("", "", "0123456789.,-\n")
 
 
 class AmbiguousNumber(ValueError):
@@ -21,7 +22,8 @@ class AmbiguousNumber(ValueError):
 
 def without_unit(texts: Sequence[str]) -> tuple[list[str], str]:
     """The texts without the percent or currency sign that they share, and that sign."""
-    units = {unit for text in texts for unit in _UNIT.findall(text)}
+    together = "\n".join(texts)
+    units = set(_UNIT.findall(together)) if together.translate(_NO_DIGITS) else set()
     if len(units) != 1 or (units == {"%"} and not all(text.endswith("%") for text in texts if text[-1:].isdigit())):
         return list(texts), ""
     return [_UNIT.sub("", text).strip() for text in texts], units.pop()

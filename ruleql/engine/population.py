@@ -84,7 +84,8 @@ class Population:
             unseen = list(unseen_values(answers, condition))
             kept = scope.relation.derive(f"SELECT * FROM {scope.relation.sql} WHERE {scope.test((condition,))}")
             if not (after := self._count(kept)):
-                hint = f"{answers.name} holds {listing(answers.values) or 'no answers'}"
+                given = np.flatnonzero(answers.by_value(scope.readings[answers.name].masses[:, PEOPLE]))
+                hint = f"{answers.name} holds {listing(answers.values[at] for at in given) or 'no answers'}"
                 raise DataError(
                     Diagnostic(f"no row is left after `where {printer.condition(condition)}`", self.profile.span, hint)
                 )

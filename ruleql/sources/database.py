@@ -19,6 +19,8 @@ Log = Callable[[str, str], None]
 """Takes a query's purpose and its SQL."""
 
 _LARGEST_INLINE_LOOKUP = 150
+_LARGEST_ENUM = 20_000
+_MOST_JOINS = 16
 
 
 class Database(ABC):
@@ -100,6 +102,11 @@ class Embedded(Database):
         name = self.fresh_name("spellings")
         with self.holding(lookup={"spelt": np.array(keys, object), "number": np.array(numbers)}):
             self.connection.execute(f"CREATE TABLE {name} AS FROM lookup")
+        # An enum is quickest while it is small, and each join costs memory for every column of the query.
+        if len(keys) <= _LARGEST_ENUM or len(self._joins) >= _MOST_JOINS:
+            self.connection.execute(f"CREATE TYPE {name}_enum AS ENUM (SELECT spelt FROM {name} ORDER BY rowid)")
+            self.connection.execute(f"SET VARIABLE {name} = (SELECT list(number ORDER BY rowid) FROM {name})")
+            return f"getvariable('{name}')[enum_code(TRY_CAST({text} AS {name}_enum))::INTEGER + 1]"
         subquery = f"(SELECT number FROM {name} WHERE spelt = {text})"
         self._joins[subquery] = f"{name}.number", f" LEFT JOIN {name} ON {name}.spelt = {text}"
         return subquery
