@@ -13,9 +13,12 @@ Array = np.ndarray[Any, np.dtype[Any]]
 def connect(**settings: Any) -> duckdb.DuckDBPyConnection:
     """An empty DuckDB that never downloads anything, and never reads Python's variables as tables."""
     offline = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
-    connection = duckdb.connect(config={**offline, "python_enable_replacements": False, **settings})
-    connection.execute("SET enable_progress_bar = false")
-    return connection
+    return quiet(duckdb.connect(config={**offline, "python_enable_replacements": False, **settings}))
+
+
+def quiet(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+    """Every connection and cursor has its own progress bar, which would print in a notebook."""
+    return connection.execute("SET enable_progress_bar = false")
 
 
 @contextmanager

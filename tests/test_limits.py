@@ -89,3 +89,14 @@ def test_a_workbook_is_measured_before_it_is_unpacked(run, tmp_path):
 def test_limits_of_work_point_to_their_statement(limit, statement):
     with patch(f"ruleql.limits.{limit}", 1), pytest.raises(ruleql.LimitError, match=r"(?s)spec:46: .*method search"):
         ruleql.run(example(1, rows=40, columns=4).spec(statement))
+
+
+@pytest.mark.parametrize(("last", "message"), [("k7", "k7 repeats"), ("", "is blank")])
+def test_keys_are_checked_under_a_memory_bound(run, write, last, message):
+    rows = "".join(f"k{number},a\n" for number in range(20_000))
+    spec = 'source s = "d.csv"\nprofile P from s { key id; optional f }'
+    write("d.csv", f"id,f\n{rows}")
+    run(spec, memory="300MB")
+    write("d.csv", f"id,f\n{rows}{last},a\n")
+    with pytest.raises(ruleql.DataError, match=f"d.csv:20002: .*{message}"):
+        run(spec, memory="300MB")

@@ -10,7 +10,9 @@ from ruleql.methods.sets import Array
 from ruleql.sources.database import Relation
 from ruleql.sql import counting
 
-_MOST_REMOTE_COLUMNS = 200
+# Spark takes at most 64 columns in grouping sets.
+_MOST_REMOTE_COLUMNS = 60
+_MOST_SUSPECTS = 1_000
 _WIDE = 100
 _ROWS_A_BRANCH = 50
 
@@ -55,6 +57,8 @@ def tally(
 ) -> list[Tally]:
     """One tally for each cell, and then one of the key's repeated or blank values."""
     dialect = relation.database.dialect
+    if key and cells and relation.database.is_bounded:
+        return [*tally(relation, cells, weighing, purpose, context), _repeats_within_bounds(relation, key)]
     distinct = list(dict.fromkeys(cells))
     columns = [*distinct, *filter(None, [key])]
     found: list[list[tuple[Any, ...]]] = [[] for _ in columns]
@@ -74,6 +78,18 @@ def tally(
         tallies.append(Tally(fields[1], fields[2 : 2 + len(context)], weighing.masses(sums)))
     position = {cell: at for at, cell in enumerate(distinct)}
     return [tallies[position[cell]] for cell in cells] + tallies[len(distinct) :]
+
+
+def _repeats_within_bounds(relation: Relation, key: str) -> Tally:
+    """DuckDB can spill a hundred million hashes to disk in a small memory, but not as many texts."""
+    hashed = f"CASE WHEN {key} IS NOT NULL THEN hash({key}) END"
+    found = tally(relation, [], Weighing(), "keys that may repeat", key=hashed)[0]
+    if not found.cells:
+        return found
+    suspects = ", ".join(str(number or 0) for number in found.cells[:_MOST_SUSPECTS])
+    return tally(relation.where(f"coalesce({hashed}, 0) IN ({suspects})"), [], Weighing(), "keys that repeat", key=key)[
+        0
+    ]
 
 
 def _plan(relation: Relation, columns: int) -> counting.Plan:

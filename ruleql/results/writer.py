@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ruleql.diagnostics import data_error
-from ruleql.duck import Array, holding
+from ruleql.duck import Array, holding, quiet
 from ruleql.results import schema
 from ruleql.results.earlier import EarlierResults, contents
 from ruleql.sources.database import Embedded
@@ -42,7 +42,7 @@ class Store:
         self._pending: dict[str, list[tuple[int, dict[str, Any]]]] = {}
         self._pending_rows: dict[str, int] = {}
         self._next_ids: dict[str, int] = {}
-        self._connection = database.connection.cursor()
+        self._connection = quiet(database.connection.cursor())
         self._earlier = EarlierResults(self._connection, target, keeps_rows)
         self._writer = ThreadPoolExecutor(1)
         self._writes: deque[Future[None]] = deque([self._writer.submit(self._earlier.check)])

@@ -27,6 +27,8 @@ class Database(ABC):
     dialect: Dialect
     keeps_objects = False
     """True where the objects are too many to bring to this machine."""
+    is_bounded = False
+    """True where the run must stay within some memory."""
 
     def __init__(self, log: Log | None) -> None:
         self.log = log
@@ -79,6 +81,7 @@ class Embedded(Database):
         if threads:
             self.settings["threads"] = threads
         if memory:
+            self.is_bounded = True
             # The rest is left to the interpreter, its libraries and what DuckDB does not count.
             self.settings["memory_limit"] = f"{int(memory * 0.6)}B"
         self.connection = connect(pandas_analyze_sample=0, **self.settings)
@@ -171,8 +174,7 @@ class Relation(NamedTuple):
         if keep:
             return self._replace(sql=self.database.keep(sql), table=None, one_scan=False)
         # What a view works out would be worked out again at every scan.
-        one_scan = self.one_scan or isinstance(self.database, Embedded)
-        return self._replace(sql=self.database.view(sql), table=None, one_scan=one_scan)
+        return self._replace(sql=self.database.view(sql), table=None, one_scan=self.database.dialect.has_grouping_sets)
 
     def first_place(self, test: str) -> str:
         return self.place(self.rows("the place of a fault", f"SELECT min(n) FROM {self.sql} WHERE {test}")[0][0])

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ruleql.diagnostics import Diagnostic, SpecError
+from ruleql.duck import quiet
 from ruleql.model import Source
 from ruleql.sources.database import Embedded, Relation
 from ruleql.sources.typed import Typed
@@ -37,7 +38,7 @@ class FrameTable(Typed):
             hint = "pass a path, or a pandas, polars or Arrow table; collect a lazy frame first"
             raise SpecError(Diagnostic(f"source {source.name} cannot be a {type(table).__name__}", hint=hint))
         copy = database.fresh_name("frame")
-        with self.reading(), database.connection.cursor() as reader:
+        with self.reading(), quiet(database.connection.cursor()) as reader:
             given = reader.register("given", table).table("given").columns
             reader.execute(f"CREATE TABLE {copy} ({', '.join(f'c{at}' for at in range(len(given)))}) AS FROM given")
         self.describe(database, copy, names or given)

@@ -43,7 +43,8 @@ class RemoteTable(Opened):
     def relation(self, columns: Sequence[int], once: bool) -> Relation:
         cells = ", ".join(f"{self._cells[column]} AS c{column}" for column in columns)
         view = self.database.view(f"SELECT {self.database.row_number} AS n, {cells} FROM {self._table}")
-        return Relation(self.database, view, self.place, self.database.one_scan)
+        unnumbered = self.database.view(f"SELECT {cells} FROM {self._table}")
+        return Relation(self.database, view, self.place, self.database.one_scan, table=unnumbered)
 
     def place(self, row: int) -> str:
         return self.location if self.database.keeps_objects else super().place(row)

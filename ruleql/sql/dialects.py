@@ -15,6 +15,7 @@ class Dialect:
 
     text_type = "VARCHAR"
     unmaterialised = "NOT MATERIALIZED "
+    has_grouping_sets = True
     unpivots = True
     """Whether it can tally thousands of columns in one query."""
 
@@ -99,6 +100,7 @@ class Postgres(Dialect):
 class SQLite(Dialect):
     """Its connection supplies the functions that SQLite lacks."""
 
+    has_grouping_sets = False
     unpivots = False
 
     def trimmed(self, text: str) -> str:
