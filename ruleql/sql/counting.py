@@ -48,8 +48,12 @@ def frequencies(
     beside = "".join(f", {cell}" for cell in context)
 
     def select(which: str, cell: str, source: str, groups: str) -> str:
-        only = "" if key is None else f" HAVING {which} <> {key} OR count(*) > 1 OR {cell} IS NULL"
-        return f"SELECT {which}, {cell}{beside}, {sums(parts)} FROM {source} GROUP BY {groups}{only}"
+        query = f"SELECT {which} AS which, {cell} AS seen{beside}, {sums(parts)}"
+        if key is None:
+            return f"{query} FROM {source} GROUP BY {groups}"
+        # Spark cannot see the columns of grouping sets from a HAVING.
+        counted = f"({query}, count(*) AS times FROM {source} GROUP BY {groups}) AS counted"
+        return f"SELECT * FROM {counted} WHERE which <> {key} OR times > 1 OR seen IS NULL"
 
     if plan == "unpivot":
         source = f"objects UNPIVOT INCLUDE NULLS (cell FOR name IN ({', '.join(cells)}))"
