@@ -197,7 +197,7 @@ class _ItemReader:
             places += numbers > end if inclusive else numbers >= end
         if len(numbers) > 1 and places.min() == places.max():
             self.lone_bin = f"{numbers.min():g} … {numbers.max():g}"
-        if beyond := [items[at] for at in np.flatnonzero(places == len(self.values))]:
+        if beyond := [items[at] for at in np.flatnonzero(places == len(self.values)).tolist()]:
             raise self._problem(
                 self._by_count(beyond, self.texts),
                 "is beyond its last bin",
