@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 
 
@@ -21,6 +22,8 @@ def main() -> None:
         status = 130
     except SystemExit as end:
         status = end.code
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         sys.stdout.flush()
         sys.stderr.flush()

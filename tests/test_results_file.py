@@ -124,15 +124,16 @@ def test_a_failed_run_leaves_the_last_results(job):
 def test_a_kill_or_ctrl_c_at_any_moment(job, sent):
     delay, status = 0.0, None
     while status != 0:
+        left = set(litter(job))
         process = subprocess.Popen([*RULEQL, "run", job], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
-        while not litter(job) and process.poll() is None:
+        while not set(litter(job)) - left and process.poll() is None:
             time.sleep(0.002)
         time.sleep(delay := delay * 1.25 + 0.03 * (status is not None))
         process.send_signal(sent)
         errors, status = process.communicate()[1], process.returncode
         assert "Traceback" not in errors and status in (0, 130 if sent == signal.SIGINT else -sent), errors
         assert stored_rows(job) in (2, 60_000)
-        assert sent == signal.SIGKILL or litter(job) == []
+        assert not left & set(litter(job))
     assert (stored_rows(job), litter(job)) == (60_000, [])
 
 

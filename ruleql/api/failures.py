@@ -22,10 +22,18 @@ def own_errors() -> Iterator[None]:
             error.strerror or str(error), "check the disk's free space and the permissions", error.filename
         ) from None
     except (duckdb.Error, RuntimeError) as error:
-        # DuckDB reports Ctrl-C as an error of its own.
-        if isinstance(error, duckdb.InterruptException) or "interrupted" in str(error).lower():
+        if _follows_interrupt(error):
             raise KeyboardInterrupt from None
         if isinstance(error, RuntimeError):
             raise
         hint = "check that the disk has room, and that the sources are whole and not being written"
         raise data_error(first_line(error), hint) from error
+
+
+def _follows_interrupt(error: BaseException | None) -> bool:
+    """DuckDB reports Ctrl-C as an error of its own, and may fail again while the run is cleared up."""
+    while error and not isinstance(error, KeyboardInterrupt | duckdb.InterruptException):
+        if str(error) == "Query interrupted":
+            return True
+        error = error.__cause__ or error.__context__
+    return error is not None

@@ -17,24 +17,26 @@ _PREFIX = ".ruleql-run-"
 def workspace(parent: Path | None = None) -> Iterator[Path]:
     """Beside the results, so that they can be renamed into place; else among the temporary files."""
     parent = (parent or Path(tempfile.gettempdir())).absolute()
+    folder, lock = None, None
     try:
-        _clear_abandoned(parent)
-        # Another run may take a new folder for abandoned before it is locked. After several
-        # tries it must be a file system without locks, where no other run can clear it either.
-        for _ in range(5):
-            folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent))
-            if (lock := _locked(folder)) and (folder / "lock").exists():
-                break
-            _remove(folder, lock)
-        else:
-            folder, lock = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent)), None
-    except OSError as error:
-        hint = "name a folder that exists and can be written; for the results, with --out FILE"
-        raise data_error(f"cannot write in {parent}: {error.strerror}", hint) from None
-    try:
+        try:
+            _clear_abandoned(parent)
+            # Another run may take a new folder for abandoned before it is locked. After several
+            # tries it must be a file system without locks, where no other run can clear it either.
+            for is_last in (False, False, False, False, True):
+                folder = parent / f"{_PREFIX}{os.urandom(6).hex()}"
+                folder.mkdir(mode=0o700)
+                if ((lock := _locked(folder)) and (folder / "lock").exists()) or is_last:
+                    break
+                _remove(folder, lock)
+        except OSError as error:
+            hint = "name a folder that exists and can be written; for the results, with --out FILE"
+            raise data_error(f"cannot write in {parent}: {error.strerror}", hint) from None
+        assert folder
         yield folder
     finally:
-        _remove(folder, lock)
+        if folder:
+            _remove(folder, lock)
 
 
 def _locked(folder: Path) -> sqlite3.Connection | None:

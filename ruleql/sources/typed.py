@@ -37,7 +37,7 @@ class Typed(Opened):
     def reading(self) -> Iterator[None]:
         try:
             yield
-        except duckdb.OutOfMemoryException:
+        except (duckdb.OutOfMemoryException, duckdb.InterruptException):
             raise
         except duckdb.Error as error:
             self.verify_unchanged()
