@@ -186,3 +186,8 @@ def test_totals_above_a_note_and_quotes_inside_a_cell(run, write, filler):
         "a",
         'say "hi" , ok',
     ]
+
+
+def test_a_padded_file_whose_first_quote_comes_late(run, write):
+    write("d.csv", "id,  f\n" + "1,   x\n" * 30_000 + '2,   "x"\n')
+    assert counts(run('source s = "d.csv"\nprofile P from s { optional f }\nevaluate P')) == {"f": {"x": 30_001}}

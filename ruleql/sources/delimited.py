@@ -72,7 +72,8 @@ class Delimited(Grid):
             top = ends[min(layout.start, len(ends) - 1)]
             list(islice(self._rows(sample[top:], self._preamble + top), source.header))
         self.adopt(self._reading.layout, self._reading.rows)
-        self._padded_quotes = bool(re.search(f'{re.escape(self._reading.delimiter)}  +"', text))
+        # DuckDB takes a quote after several spaces for text, and a padded file may have one anywhere.
+        self._is_padded = f"{self._reading.delimiter}  " in text
         self._body: str | None = None
 
     @contextmanager
@@ -172,7 +173,7 @@ class Delimited(Grid):
         if (
             size < _SMALL_FILE
             or self.source.footer
-            or self._padded_quotes
+            or self._is_padded
             or self._body_line > self._preamble + self.layout.body
         ):
             return False
