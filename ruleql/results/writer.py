@@ -45,10 +45,12 @@ class Store:
         self._connection = quiet(database.connection.cursor())
         self._earlier = EarlierResults(self._connection, target, keeps_rows)
         self._writer = ThreadPoolExecutor(1)
-        self._writes: deque[Future[None]] = deque([self._writer.submit(self._earlier.check)])
-        options = f"{_OLDEST_READER}, RECOVERY_MODE no_wal_writes"
-        self._write(f"ATTACH {DUCKDB.literal(str(self._file))} AS results ({options}); USE results")
-        self._write(f"BEGIN; {schema.definition(weighted)}; COMMIT")
+        self._checked = self._writer.submit(self._earlier.check)
+        self._writes: deque[Future[Any]] = deque([self._checked])
+        # Nothing may raise from here on: only a finished Store gets closed, and so has its thread stopped.
+        attach = f"ATTACH {DUCKDB.literal(str(self._file))} AS results ({_OLDEST_READER}, RECOVERY_MODE no_wal_writes)"
+        for sql in (f"{attach}; USE results", f"BEGIN; {schema.definition(weighted)}; COMMIT"):
+            self._writes.append(self._writer.submit(self._connection.execute, sql))
 
     def _write(self, sql: str, /, *parameters: object, **arrays: Mapping[str, Array]) -> None:
         def write() -> None:
@@ -65,8 +67,7 @@ class Store:
 
     def check_target(self) -> None:
         """Waits to know that the results may be stored, so that no long work is done in vain."""
-        if self._writes:
-            self._writes[0].result()
+        self._checked.result()
 
     def close(self) -> None:
         if self._writes:
