@@ -122,11 +122,8 @@ def check(spec: SpecPath, source: Sources = None) -> None:
 @app.command()
 def explain(spec: SpecPath, source: Sources = None) -> None:
     """Print the SQL that a spec compiles to."""
-    from ruleql.text import printable
-
     with reporting():
-        sql = ruleql.explain(spec, sources=_paths(source))
-        print(printable(sql) if sys.stdout.isatty() else sql, end="")
+        _print_text(ruleql.explain(spec, sources=_paths(source)))
 
 
 @app.command()
@@ -158,14 +155,14 @@ def init(
 ) -> None:
     """Print a first spec for a data file."""
     with reporting():
-        _print_spec(ruleql.init(data, decision=decision, encoding=encoding, sheet=sheet))
+        _print_text(ruleql.init(data, decision=decision, encoding=encoding, sheet=sheet))
 
 
 @app.command()
 def refine(spec: SpecPath, source: Sources = None) -> None:
     """Print a spec without its useless features and rare values."""
     with reporting():
-        _print_spec(ruleql.refine(spec, sources=_paths(source)))
+        _print_text(ruleql.refine(spec, sources=_paths(source)))
 
 
 @app.command()
@@ -202,7 +199,7 @@ def _near(path: Path) -> Path:
     return path.relative_to(os.getcwd()) if path.is_relative_to(os.getcwd()) else path
 
 
-def _print_spec(text: str) -> None:
+def _print_text(text: str) -> None:
     from ruleql.text import printable
 
     print(printable(text) if sys.stdout.isatty() else text, end="")
