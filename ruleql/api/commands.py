@@ -11,12 +11,12 @@ from pathlib import Path
 from ruleql.api.failures import own_errors
 from ruleql.api.results import PathLike, Results
 from ruleql.diagnostics import Diagnostic, SpecError, SpecFile
-from ruleql.engine import run as engine
 from ruleql.language import checker, parser
 from ruleql.model import File, Frame, Origin, Spec
 from ruleql.results.workspace import workspace
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sources.database import Embedded, Log
+from ruleql.statements import run as statements
 
 Sources = Mapping[str, object]
 """By a source's name: a path, or a pandas, polars or Arrow table."""
@@ -48,7 +48,7 @@ def run(
         else:
             target = temporary.enter_context(workspace()) / "results.duckdb"
         with ThreadPoolExecutor(1) as opener, _checked(file, sources, target.parent, memory, threads) as loaded:
-            engine.run(*loaded, target, rows, progress or (lambda _: None), began)
+            statements.run(*loaded, target, rows, progress or (lambda _: None), began)
             # The results open while the run's memory is given back.
             opening = opener.submit(Results, target, temporary.pop_all().close)
         return opening.result()
@@ -68,7 +68,7 @@ def check(spec: PathLike, *, sources: Sources | None = None) -> None:
 
 def explain(spec: PathLike, *, sources: Sources | None = None) -> str:
     """The SQL that the spec compiles to on its data, each query under its purpose."""
-    from ruleql.engine.explain import run_queries
+    from ruleql.statements.explain import run_queries
 
     queries: list[str] = []
 

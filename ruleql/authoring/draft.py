@@ -10,8 +10,8 @@ from ruleql.authoring.guesses import IDENTIFIER, Guess, guess
 from ruleql.authoring.layout import feature_lines, value_list
 from ruleql.authoring.multiselects import Boxes, tick_boxes
 from ruleql.authoring.naming import short_name, short_names
+from ruleql.dataset.tally import Weighing, tally
 from ruleql.diagnostics import DataError, Diagnostic, SpecError, data_error, suggestion
-from ruleql.engine.tally import Weighing, tally
 from ruleql.header import Columns
 from ruleql.language.sources import encoding_mistake
 from ruleql.model import File, Source

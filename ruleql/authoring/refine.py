@@ -8,12 +8,12 @@ from typing import NamedTuple
 from ruleql import printer
 from ruleql.authoring.layout import value_list
 from ruleql.authoring.needs import Needs
-from ruleql.engine.evaluate import Judgement, is_conclusive, value_verdicts
-from ruleql.engine.loader import Loader
 from ruleql.language.parser import parse_file
 from ruleql.language.syntax import Node
 from ruleql.model import IDLE_VERDICTS, Feature, Profile, Spec, Value
 from ruleql.sources.catalogue import Catalogue
+from ruleql.statements.evaluate import Judgement, is_conclusive, value_verdicts
+from ruleql.statements.loader import Loader
 from ruleql.text import fold, shorten
 
 _COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|(#[^\n]*)')

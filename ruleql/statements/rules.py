@@ -6,19 +6,19 @@ from functools import partial
 import numpy as np
 
 from ruleql import printer
-from ruleql.engine.class_rules import class_rules
-from ruleql.engine.matching import masses_by_decision
-from ruleql.engine.parts import Candidates, ClassList, Part, Premises, decision_place, parts_of
-from ruleql.engine.population import unseen_values
-from ruleql.engine.privacy import Privacy
-from ruleql.engine.ranking import Ranking, ranked
-from ruleql.engine.search_rules import search_rules
-from ruleql.engine.tables import DecisionTable
+from ruleql.dataset.population import unseen_values
+from ruleql.dataset.tables import DecisionTable
 from ruleql.methods.measures import PEOPLE, WEIGHT, ratio
 from ruleql.methods.sets import Array
+from ruleql.mining.classes import class_rules
+from ruleql.mining.matching import masses_by_decision
+from ruleql.mining.parts import Candidates, ClassList, Part, Premises, decision_place, parts_of
+from ruleql.mining.ranking import Ranking, ranked
+from ruleql.mining.search import search_rules
 from ruleql.model import Condition, RuleSet
 from ruleql.results.writer import Store, as_list
 from ruleql.sources.opened import Remark
+from ruleql.statements.privacy import Privacy
 
 
 def run_rules(store: Store, privacy: Privacy, table: DecisionTable, rules: RuleSet) -> Ranking:

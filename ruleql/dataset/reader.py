@@ -7,8 +7,8 @@ import numpy as np
 
 from ruleql.cells.cleaning import CellProblem, Cleaned, clean
 from ruleql.cells.ticks import column_marks
+from ruleql.dataset.tally import Tally, Weighing, tally, total_by
 from ruleql.diagnostics import DataError, data_error, listing
-from ruleql.engine.tally import Tally, Weighing, tally, total_by
 from ruleql.methods.measures import PEOPLE
 from ruleql.methods.sets import Array
 from ruleql.model import Feature, Premise, Profile
@@ -26,7 +26,7 @@ class Reading(NamedTuple):
     """The mass of each answer."""
 
 
-class Scope:
+class FeatureReader:
     def __init__(
         self,
         profile: Profile,

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from ruleql.engine.matching import masses_by_decision, satisfied_bits
-from ruleql.engine.offers import premise_numbers
-from ruleql.engine.parts import Candidates, ClassList, Part, Premises
-from ruleql.engine.tally import total_by
+from ruleql.dataset.tally import total_by
 from ruleql.methods.classes import Classes, maximal_classes
 from ruleql.methods.cover import greedy_cover
 from ruleql.methods.measures import PEOPLE, WEIGHT
 from ruleql.methods.sets import Array, Sets, row_groups, sort_pairs
 from ruleql.methods.shortest import shortest_premises
 from ruleql.methods.tolerance import distinct_rows
+from ruleql.mining.matching import masses_by_decision, satisfied_bits
+from ruleql.mining.offers import premise_numbers
+from ruleql.mining.parts import Candidates, ClassList, Part, Premises
 from ruleql.model import Condition
 from ruleql.sources.database import Embedded
 from ruleql.sql import counting

@@ -8,10 +8,10 @@ import numpy as np
 
 from ruleql import limits
 from ruleql.cells.answers import Answers
-from ruleql.engine.parts import Premises
-from ruleql.engine.population import Population
+from ruleql.dataset.population import Population
 from ruleql.methods.measures import PEOPLE
 from ruleql.methods.sets import Array
+from ruleql.mining.parts import Premises
 from ruleql.model import Condition
 from ruleql.sources.opened import Remark
 from ruleql.text import without_secrets

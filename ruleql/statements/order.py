@@ -1,16 +1,16 @@
 """The statements that work on decision tables, in the order in which they depend on each other."""
 
 from ruleql.diagnostics import placed_at
-from ruleql.engine.apply import run_apply
-from ruleql.engine.implications import run_implications
-from ruleql.engine.loader import Loader
-from ruleql.engine.privacy import Privacy
-from ruleql.engine.reduce import run_reduce
-from ruleql.engine.rules import run_rules
-from ruleql.engine.stored_tables import store_table
-from ruleql.engine.warnings import giveaways, shared_gaps
+from ruleql.mining.warnings import giveaways, shared_gaps
 from ruleql.model import Spec
 from ruleql.results.writer import Store
+from ruleql.statements.apply import run_apply
+from ruleql.statements.implications import run_implications
+from ruleql.statements.loader import Loader
+from ruleql.statements.privacy import Privacy
+from ruleql.statements.reduce import run_reduce
+from ruleql.statements.rules import run_rules
+from ruleql.statements.table import store_table
 
 
 def run_table_statements(spec: Spec, loader: Loader, store: Store, privacy: Privacy) -> None:

@@ -3,15 +3,15 @@
 from ruleql import printer
 from ruleql.cells.cleaning import CellProblem
 from ruleql.cells.numbers import AmbiguousNumber, plain_numbers
-from ruleql.engine.scope import Scope
-from ruleql.engine.tally import Weighing, tally
+from ruleql.dataset.reader import FeatureReader
+from ruleql.dataset.tally import Weighing, tally
 from ruleql.model import Feature
 from ruleql.text import shorten, spelling
 
 _LARGEST = 1e15
 
 
-def number_column(scope: Scope, feature: Feature, whole: bool) -> str:
+def number_column(scope: FeatureReader, feature: Feature, whole: bool) -> str:
     """SQL for each row's number. The database reads plain numbers; any others are cleaned here."""
     relation, cell = scope.relation, f"c{feature.columns[0]}"
     number = relation.database.dialect.plain_number(cell)

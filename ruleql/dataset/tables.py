@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ruleql.cells.answers import FIRST, UNKNOWN, Answers
+from ruleql.dataset.population import Joint, Population
+from ruleql.dataset.tally import total_by
 from ruleql.diagnostics import DataError, Diagnostic
-from ruleql.engine.population import Joint, Population
-from ruleql.engine.tally import total_by
 from ruleql.methods.measures import PEOPLE
 from ruleql.methods.sets import Array
 from ruleql.methods.tolerance import Attribute

@@ -2,8 +2,8 @@
 
 from ruleql import limits
 from ruleql.cells.answers import EMPTY, FIRST, UNKNOWN, Answers
+from ruleql.dataset.tables import DecisionTable
 from ruleql.diagnostics import listing
-from ruleql.engine.tables import DecisionTable
 from ruleql.methods.measures import PEOPLE
 from ruleql.results.writer import Store, as_list
 from ruleql.sources.opened import Remark

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from ruleql.cells.answers import FIRST
-from ruleql.engine.parts import Part
-from ruleql.engine.tally import Weighing
+from ruleql.dataset.tally import Weighing
 from ruleql.methods.counting import Bitsets, Candidates
 from ruleql.methods.sets import Array, Sets
+from ruleql.mining.parts import Part
 
 _ROWS_AT_ONCE = 500_000
 

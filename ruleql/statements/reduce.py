@@ -3,13 +3,13 @@
 import numpy as np
 
 from ruleql.cells.answers import FIRST
-from ruleql.engine.privacy import Privacy
-from ruleql.engine.tables import DecisionTable
-from ruleql.engine.tally import total_by
+from ruleql.dataset.tables import DecisionTable
+from ruleql.dataset.tally import total_by
 from ruleql.methods.measures import PEOPLE, WEIGHT
 from ruleql.methods.reducts import reduce
 from ruleql.methods.sets import row_groups
 from ruleql.results.writer import Store, as_list
+from ruleql.statements.privacy import Privacy
 
 
 def run_reduce(store: Store, privacy: Privacy, table: DecisionTable) -> None:

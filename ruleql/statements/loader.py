@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import cached_property
 
+from ruleql.dataset.population import Population
+from ruleql.dataset.tables import DecisionTable
 from ruleql.diagnostics import DataError, Diagnostic, listing
-from ruleql.engine.evaluate import Judgement, judge
-from ruleql.engine.population import Population
-from ruleql.engine.tables import DecisionTable
 from ruleql.model import IDLE_VERDICTS, Evaluation, Profile, Spec, Table
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sources.opened import Remark
+from ruleql.statements.evaluate import Judgement, judge
 
 Progress = Callable[[str], None]
 

@@ -7,10 +7,10 @@ import numpy as np
 from ruleql import limits
 from ruleql.cells.answers import EMPTY, FIRST, MISSING, NOT_ASKED, Answers
 from ruleql.diagnostics import limit_error
-from ruleql.engine.parts import Part
 from ruleql.methods.measures import PEOPLE
 from ruleql.methods.search import possible_premises
 from ruleql.methods.sets import Array, Sets, ranges
+from ruleql.mining.parts import Part
 from ruleql.model import Condition
 
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ruleql import printer
-from ruleql.engine.parts import Candidates, Part, Premises
 from ruleql.methods.measures import (
     PEOPLE,
     SIGNIFICANCE,
@@ -17,6 +16,7 @@ from ruleql.methods.measures import (
     is_confident,
 )
 from ruleql.methods.sets import Array, groups, row_groups
+from ruleql.mining.parts import Candidates, Part, Premises
 from ruleql.model import COMPARISONS, Selection
 
 

@@ -3,17 +3,17 @@
 import numpy as np
 
 from ruleql.cells.answers import FIRST
+from ruleql.dataset.population import Population
+from ruleql.dataset.tables import DecisionTable, Rows, fetch_rows
 from ruleql.diagnostics import DataError, Diagnostic
-from ruleql.engine.matching import admitted, satisfied_bits
-from ruleql.engine.population import Population
-from ruleql.engine.privacy import Privacy
-from ruleql.engine.ranking import Ranking
-from ruleql.engine.tables import DecisionTable, Rows, fetch_rows
 from ruleql.methods import bits
 from ruleql.methods.measures import PEOPLE, WEIGHT, comparable
 from ruleql.methods.sets import Array
+from ruleql.mining.matching import admitted, satisfied_bits
+from ruleql.mining.ranking import Ranking
 from ruleql.model import Application, RuleSet
 from ruleql.results.writer import Store
+from ruleql.statements.privacy import Privacy
 
 
 def run_apply(

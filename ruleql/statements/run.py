@@ -7,14 +7,14 @@ from pathlib import Path
 from threading import Thread
 
 from ruleql import __version__
-from ruleql.engine.evaluate import store_judgements
-from ruleql.engine.loader import Loader, Progress
-from ruleql.engine.privacy import Privacy
 from ruleql.methods.measures import PEOPLE, WEIGHT
 from ruleql.model import Spec
 from ruleql.results.schema import FORMAT_VERSION
 from ruleql.results.writer import Store
 from ruleql.sources.catalogue import Catalogue
+from ruleql.statements.evaluate import store_judgements
+from ruleql.statements.loader import Loader, Progress
+from ruleql.statements.privacy import Privacy
 
 _WORTH_WAITING = 10_000_000
 """Bytes of input, past which a run makes sure of its target before it reads them."""
@@ -42,7 +42,7 @@ def run(spec: Spec, catalogue: Catalogue, target: Path, keeps_rows: bool, progre
             )
         if spec.tables:
             store.flush()
-            from ruleql.engine.statements import run_table_statements
+            from ruleql.statements.order import run_table_statements
 
             run_table_statements(spec, loader, store, privacy)
         progress("Storing the results")

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ruleql.cells.answers import FIRST, Answers
+from ruleql.dataset.segments import segment_values
+from ruleql.dataset.tables import DecisionTable, Rows
+from ruleql.dataset.tally import tally, total_by
 from ruleql.diagnostics import DataError, Diagnostic, suggestion
-from ruleql.engine.segments import segment_values
-from ruleql.engine.tables import DecisionTable, Rows
-from ruleql.engine.tally import tally, total_by
 from ruleql.methods.measures import PEOPLE
 from ruleql.methods.sets import Array, Sets, batches
 from ruleql.model import Condition, Premise, RuleSet

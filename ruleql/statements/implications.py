@@ -6,15 +6,15 @@ import numpy as np
 
 from ruleql import limits, printer
 from ruleql.cells.answers import Answers
+from ruleql.dataset.tables import DecisionTable
 from ruleql.diagnostics import limit_error
-from ruleql.engine.privacy import Privacy
-from ruleql.engine.tables import DecisionTable
 from ruleql.methods.implications import analyse, co_occurrences
 from ruleql.methods.measures import PEOPLE, WEIGHT
 from ruleql.methods.sets import Array, Sets
 from ruleql.model import Implications
 from ruleql.results.writer import Store, as_list
 from ruleql.sql import counting
+from ruleql.statements.privacy import Privacy
 
 
 def run_implications(store: Store, privacy: Privacy, table: DecisionTable, settings: Implications) -> None:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ruleql import limits
+from ruleql.dataset.population import Population
 from ruleql.diagnostics import limit_error
-from ruleql.engine.population import Population
 
 
 def segment_values(population: Population, by: str) -> list[int]:

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ruleql.engine.offers import Offer, premise_numbers
-from ruleql.engine.parts import Candidates, Part, Premises
-from ruleql.engine.tally import total_by
+from ruleql.dataset.tally import total_by
 from ruleql.methods import counting
 from ruleql.methods.bits import words_for
 from ruleql.methods.search import Search, best_rules
 from ruleql.methods.sets import Array, Sets
+from ruleql.mining.offers import Offer, premise_numbers
+from ruleql.mining.parts import Candidates, Part, Premises
 
 _WEIGHTED_COST = 20
 _CLUSTER_BATCH = 3_000_000
@@ -51,7 +51,7 @@ def search_rules(part: Part, threads: int) -> Candidates:
     )
     count: Callable[[counting.Candidates], Array]
     if part.table.is_on_cluster:
-        from ruleql.engine.cluster import cluster_counter
+        from ruleql.mining.cluster import cluster_counter
 
         count, search = cluster_counter(part, satisfies, strata, shape), search._replace(batch=_CLUSTER_BATCH)
     else:

@@ -6,8 +6,8 @@ import numpy as np
 
 from ruleql import printer
 from ruleql.cells.answers import EMPTY, FIRST, UNKNOWN
+from ruleql.dataset.tables import DecisionTable
 from ruleql.diagnostics import listing
-from ruleql.engine.tables import DecisionTable
 from ruleql.methods.measures import PEOPLE
 from ruleql.methods.sets import Array, sum_by_key
 from ruleql.sources.opened import Remark

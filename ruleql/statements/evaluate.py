@@ -8,10 +8,9 @@ import numpy as np
 
 from ruleql import printer
 from ruleql.cells.answers import EMPTY, FIRST, MISSING, NOT_ASKED, UNKNOWN, Answers
-from ruleql.engine.population import Population
-from ruleql.engine.privacy import Privacy
-from ruleql.engine.segments import segment_values
-from ruleql.engine.tally import total_by
+from ruleql.dataset.population import Population
+from ruleql.dataset.segments import segment_values
+from ruleql.dataset.tally import total_by
 from ruleql.methods import usefulness
 from ruleql.methods.measures import (
     PEOPLE,
@@ -26,6 +25,7 @@ from ruleql.methods.measures import (
 from ruleql.methods.sets import Array
 from ruleql.model import Condition, Evaluation
 from ruleql.results.writer import Store
+from ruleql.statements.privacy import Privacy
 
 _VALUE_VERDICTS = np.array(["ordinary", "rare", "unused", "mandatory", "extra"], object)
 _ORDINARY, _RARE, _UNUSED, _MANDATORY, _EXTRA = range(5)

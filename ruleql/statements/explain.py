@@ -1,12 +1,12 @@
 """`explain`: the SQL of a run. Its lookups come from the data, so the counting is really done;
 the classes, searches and reducts, which are not SQL, are not."""
 
-from ruleql.engine.loader import Loader
-from ruleql.engine.parts import parts_of
-from ruleql.engine.rules import written_rules
+from ruleql.mining.parts import parts_of
 from ruleql.model import Spec
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sql import counting
+from ruleql.statements.loader import Loader
+from ruleql.statements.rules import written_rules
 
 
 def run_queries(spec: Spec, catalogue: Catalogue) -> None:

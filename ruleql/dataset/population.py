@@ -8,10 +8,10 @@ import numpy as np
 
 from ruleql import printer
 from ruleql.cells.answers import Answers
+from ruleql.dataset.reader import FeatureReader
+from ruleql.dataset.tally import Weighing, tally
+from ruleql.dataset.weights import number_column
 from ruleql.diagnostics import DataError, Diagnostic, data_error, listing, nearest
-from ruleql.engine.scope import Scope
-from ruleql.engine.tally import Weighing, tally
-from ruleql.engine.weights import number_column
 from ruleql.methods.measures import PEOPLE, SQUARES, WEIGHT
 from ruleql.methods.sets import Array
 from ruleql.model import Condition, Profile
@@ -40,7 +40,7 @@ class Population:
         self._value_people: dict[str, Array] = {}
         self._joints: dict[tuple[str, ...], Joint] = {}
         dialect = rows.database.dialect
-        scope = self._weighed(self._filtered(Scope(profile, rows, Weighing(), location)))
+        scope = self._weighed(self._filtered(FeatureReader(profile, rows, Weighing(), location)))
         key = objects.key(dialect, profile.key) if profile.key else None
         if key and profile.grouped:
             scope, key = self._grouped(scope, key), None
@@ -75,7 +75,7 @@ class Population:
         self.source_rows = count if self.source_rows is None else self.source_rows
         return count
 
-    def _filtered(self, scope: Scope) -> Scope:
+    def _filtered(self, scope: FeatureReader) -> FeatureReader:
         """Each condition only meets the rows that the earlier ones kept."""
         before = self._count(scope.relation) if self.profile.where else 0
         for condition in self.profile.where:
@@ -90,10 +90,10 @@ class Population:
                     Diagnostic(f"no row is left after `where {printer.condition(condition)}`", self.profile.span, hint)
                 )
             self.remarks += [Remark("where", before - after, printer.condition(condition)), *unseen]
-            scope, before = Scope(self.profile, kept, scope.weighing, scope.location), after
+            scope, before = FeatureReader(self.profile, kept, scope.weighing, scope.location), after
         return scope
 
-    def _weighed(self, scope: Scope) -> Scope:
+    def _weighed(self, scope: FeatureReader) -> FeatureReader:
         given = {"people": self.profile.count_by, "weight": self.profile.weight_by}
         numbers = {name: number_column(scope, feature, name == "people") for name, feature in given.items() if feature}
         if not numbers:
@@ -105,14 +105,14 @@ class Population:
         if nobody := before - self._count(positive := relation.where(" AND ".join(f"{name} > 0" for name in numbers))):
             self.remarks.append(Remark("zero_weight", nobody))
         weighing = Weighing("people" in numbers, "weight" in numbers)
-        return Scope(self.profile, positive if nobody else relation, weighing, scope.location)
+        return FeatureReader(self.profile, positive if nobody else relation, weighing, scope.location)
 
-    def _cells(self, scope: Scope) -> tuple[dict[str, str], list[str]]:
+    def _cells(self, scope: FeatureReader) -> tuple[dict[str, str], list[str]]:
         """A column's name for each feature, and the SQL of each one's cell."""
         features = [*self.profile.features.values(), *self.profile.filters.values()]
         return {feature.name: f"g{at}" for at, feature in enumerate(features)}, scope.answer_cells(features)
 
-    def _with_boxes_summed(self, scope: Scope) -> Scope:
+    def _with_boxes_summed(self, scope: FeatureReader) -> FeatureReader:
         """Summing up hundreds of tick boxes is too slow to do at every pass."""
         names, cells = self._cells(scope)
         columns = ["n", *(f"c{column}" for column in set(self.profile.key)), *self._numbers(scope.weighing)]
@@ -120,9 +120,9 @@ class Population:
         kept = scope.relation.derive(
             f"SELECT {', '.join(columns)} FROM {scope.relation.sql}", keep=scope.relation.database is self._embedded
         )
-        return Scope(self.profile, kept, scope.weighing, scope.location, names)
+        return FeatureReader(self.profile, kept, scope.weighing, scope.location, names)
 
-    def _grouped(self, scope: Scope, key: str) -> Scope:
+    def _grouped(self, scope: FeatureReader, key: str) -> FeatureReader:
         rows, (names, cells) = scope.relation, self._cells(scope)
         gathered = (rows.database.dialect.gathered(f"coalesce({cell}, '')") for cell in cells)
         columns = [f"{cell} AS {name}" for cell, name in zip(gathered, names.values(), strict=True)]
@@ -138,7 +138,7 @@ class Population:
         for test, message in faults.items():
             if self._count(grouped.where(test)):
                 raise data_error(message, "correct it, or leave such rows out with `where`", grouped.first_place(test))
-        return Scope(self.profile, grouped, scope.weighing, scope.location, names)
+        return FeatureReader(self.profile, grouped, scope.weighing, scope.location, names)
 
     @staticmethod
     def _numbers(weighing: Weighing) -> list[str]:

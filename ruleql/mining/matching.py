@@ -6,12 +6,12 @@ import numpy as np
 
 from ruleql import limits
 from ruleql.cells.answers import FIRST, Answers
+from ruleql.dataset.tables import Rows
+from ruleql.dataset.tally import total_by
 from ruleql.diagnostics import limit_error
-from ruleql.engine.parts import Part, Premises
-from ruleql.engine.tables import Rows
-from ruleql.engine.tally import total_by
 from ruleql.methods import bits
 from ruleql.methods.sets import Array, batches
+from ruleql.mining.parts import Part, Premises
 from ruleql.sql import counting
 
 _PREMISES_A_QUERY = 100

@@ -1,0 +1,1 @@
+"""From profiles to coded objects: reading, cleaning, and the samples that are counted."""
