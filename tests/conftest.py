@@ -65,3 +65,8 @@ def cli(tmp_path):
         return done
 
     return cli
+
+
+def profiled(table, settings, source=""):
+    lines = "".join(f"| {line} |\n" for line in table.split(" / "))
+    return ruleql.run(f"source s = rows {{\n{lines}}} {{ {source} }}\nprofile P from s {{ {settings} }}\nevaluate P")

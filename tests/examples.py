@@ -78,3 +78,17 @@ def scaled_down(window):
     """With a tiny window, small tables take the paths of large ones: many windows, and rows in several blocks."""
     eager = {"_FEW_PAIRS": 0, "_WORTHWHILE": 1.5} if window < 64 else {}
     return patch.multiple("ruleql.methods.tolerance", WINDOW=window, **eager)
+
+
+PEOPLE = """source s = rows {
+    | id | tools | age | d |
+    | 1  | a;b   | 20  | x |
+    | 2  | a     | 30  | x |
+    | 3  | {}    | 9   | y |
+    | 4  |       |     | y |
+    | 5  | *     | *   | x |
+    | 6  | b;c   | 100 | y |
+}
+profile P from s { key id; optional tools set; optional age ordered; mandatory d }
+table T from P { conditions *; decision d }
+"""

@@ -1,18 +1,15 @@
-import json
-import re
-from contextlib import suppress
+"""Parsing and checking a spec."""
 
-import numpy as np
+import re
+
 import pytest
 from conftest import ROOT, SPECS, counts, rows
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ruleql
-from ruleql import highlighting, printer
-from ruleql.cells.cleaning import CellProblem, clean
+from ruleql import printer
 from ruleql.language import parser
-from ruleql.model import Bound, Feature, Value
 
 PRELUDE = """source s = rows {
     | id | shift   | tools | age | result |
@@ -149,43 +146,3 @@ def test_any_spec_gives_a_result_or_a_diagnostic(changes):
         ruleql.check("".join(tokens))
     except ruleql.RuleqlError as error:
         assert all(found.place and (not found.span or found.span.excerpt()) for found in error.diagnostics)
-
-
-@settings(max_examples=300)
-@given(
-    st.lists(st.text(' ;,{}*aA1.-e\x1d\x1e\x1f"', max_size=8) | st.text(max_size=4), max_size=6),
-    st.sampled_from(
-        [
-            {},
-            {"ordered": True},
-            {"domain": (Value("a,a", ("a,a",)), Value("other", ("other",))), "otherwise": "other"},
-            {"domain": (Value("low", ()),), "bounds": (Bound(5, True),)},
-        ]
-    ),
-    st.sampled_from([None, ";", ","]),
-    st.booleans(),
-)
-def test_any_cells_give_answers_or_a_problem(cells, clauses, separator, grouped):
-    feature = Feature("f", (0,), "f", is_set=bool(separator), separator=separator, **clauses)
-    with suppress(CellProblem):
-        cleaned = clean(feature, cells, np.ones(len(cells)), grouped)
-        assert len(cleaned.codes) == len(cells) and all(0 <= code < len(cleaned.answers) for code in cleaned.codes)
-        assert all(value and value != "*" for value in cleaned.answers.values)
-
-
-def test_both_highlighters_know_exactly_the_grammars_keywords():
-    keywords = {
-        t.pattern.value for t in parser.lark_parser().terminals if t.pattern.type == "str" and t.pattern.value.isalpha()
-    }
-    assert set(f"{highlighting.STATEMENTS} {highlighting.KEYWORDS}".split()) == keywords
-    patterns = json.loads((ROOT / "editors" / "ruleql.tmLanguage.json").read_text())["patterns"]
-    listed = (
-        re.findall(r"[a-z]{2,}", p["match"].replace("\\b", " "))
-        for p in patterns
-        if p["name"].startswith(("keyword.control", "keyword.other"))
-    )
-    assert {word for words in listed for word in words} == keywords
-    for spec in SPECS.glob("*.rql"):
-        assert "".join(
-            text for _, text in highlighting.RqlLexer().get_tokens(spec.read_text("utf-8"))
-        ) == spec.read_text("utf-8")

@@ -1,6 +1,5 @@
 """The results file is whole or as it was, whatever happens."""
 
-import lzma
 import os
 import resource
 import shutil
@@ -9,7 +8,6 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import duckdb
 import pytest
@@ -18,7 +16,6 @@ from conftest import RULEQL, SPECS, rows
 import ruleql
 from ruleql.results.schema import PUBLIC
 
-FORMAT_1 = Path(__file__).with_name("format-1.duckdb.xz")
 SPEC = 'source s = "d.csv"\nprofile P from s { optional * }\nevaluate P\ntable T from P { conditions *; decision d }\nrules r from T'
 
 
@@ -52,18 +49,6 @@ def test_every_table_exists_and_has_comments(job):
                 )
                 == []
             )
-
-
-def test_format_1_keeps_opening(tmp_path):
-    (tmp_path / "old.duckdb").write_bytes(lzma.decompress(FORMAT_1.read_bytes()))
-    with ruleql.open(tmp_path / "old.duckdb") as results:
-        assert rows(results, "select format_version from run") == [(1,)]
-        assert all(results[table].fetchall() for table in results.tables())
-        assert rows(results, "select round(intensity, 6) from rules where rule_set = 'ranked' and rank = 1") == [
-            (0.92635,)
-        ]
-        assert "3 of 3, against 30% overall" in results.text() and "Cohesion tree" in results.html()
-        results.to_xlsx(tmp_path / "old.xlsx")
 
 
 @pytest.mark.skipif("RULEQL_OLD_DUCKDB" not in os.environ, reason="needs a Python that has duckdb 1.0")

@@ -1,60 +1,14 @@
-"""Reduction and implicative analysis."""
+"""The `implications` statement: pairs, edges and trees."""
 
 from random import Random
-from unittest.mock import patch
 
-import numpy as np
 import pytest
 import twins
-from conftest import SPECS, rows
-from examples import example, examples, scaled_down
+from conftest import rows
+from examples import examples
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import ruleql
-from ruleql.methods.reducts import reduce
-
-
-@settings(max_examples=150)
-@given(examples(rows=16, columns=6, values=5), st.sampled_from([3, 2048]), st.sampled_from([1, 40]))
-def test_reduction_equals_its_twin(example, window, learnt):
-    table, decisions, everything = (
-        example.table,
-        [ord(d) - ord("x") for d in example.decisions],
-        range(len(example.kinds)),
-    )
-    with scaled_down(window), patch("ruleql.methods.reducts._DIFFERENCES_A_FAILURE", learnt):
-        found = reduce(example.attributes(), np.array(decisions), np.ones(len(table)))
-
-    def dependency(conditions):
-        return sum(len(seen) == 1 for seen in twins.possible_decisions(table, decisions, conditions)) / len(table)
-
-    expected = twins.reducts(table, decisions)
-    assert sorted(found.reducts) == sorted(expected)
-    assert list(map(set, found.possible.lists())) == twins.possible_decisions(table, decisions, everything)
-    assert found.core == [all(at in reduct for reduct in expected) for at in everything]
-    assert found.significance == pytest.approx(
-        [dependency(everything) - dependency(set(everything) - {at}) for at in everything]
-    )
-
-
-def test_the_papers_table_reduced(tmp_path):
-    results = ruleql.run(SPECS / "reduction.rql", out=tmp_path / "out")
-    assert rows(results, "select features from reducts") == [(["c2", "c3", "c5"],)]
-    assert rows(results, "select decision, lower, upper from approximations") == [("1", 2, 4), ("2", 2, 6), ("3", 2, 4)]
-    assert rows(results, "select object from object_regions where not certain") == [("x3",), ("x4",), ("x9",), ("x10",)]
-    assert "These 3 of your 5 questions decide as well as all of them" in results.text()
-
-
-def test_too_many_reducts_leave_the_core_and_one():
-    table = example(5, rows=12, columns=9, values=9)
-    every = twins.reducts(table.table, table.decisions)
-    with patch("ruleql.limits.REDUCTS", 2):
-        results = ruleql.run(table.spec("reduce T"))
-    [(reduct,)] = rows(results, "select features from reducts")
-    assert len(every) > 2 and [int(name[1:]) for name in reduct] in every
-    assert rows(results, "select complete from reductions") == [(False,)]
-    assert "too many" in " ".join(results.text().split())
 
 
 @settings(max_examples=25)

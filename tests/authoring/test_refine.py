@@ -1,0 +1,52 @@
+"""`refine`: a spec with the verdicts carried out."""
+
+from conftest import counts, rows
+
+import ruleql
+
+DATA = """source s = rows {
+    | same | shift | grade | age | city | d | times |
+    | a    | am    | 1     | 10  | x    | p | 1     |
+    | a    | pm    | 2     | 25  | y    | p | 40    |
+    | a    | eve   | 3     | 35  | z    | p | 30    |
+    | a    | night | 4     | 45  | w    | q | 30    |
+}
+"""
+
+
+def test_refine_carries_out_the_verdicts_and_keeps_the_rest():
+    spec = f"""{DATA}domain Shift = {{am, noon, pm, eve, night}}
+# Mine.
+profile P from s {{
+    count by times
+    optional same   # mine too
+    optional shift   in Shift
+    optional grade   ordered
+    optional age     bins {{child < 18, young < 30, mid < 40, old < 90, ancient}}
+    optional *
+}}
+evaluate P
+"""
+    refined = ruleql.refine(spec)
+    assert counts(ruleql.run(refined)) == {
+        "shift": {"pm": 40, "eve": 30, "night": 30, "other": 1},
+        "grade": {"1 to 2": 41, "3": 30, "4": 30},
+        "age": {"child to young": 41, "mid": 30, "old": 30},
+        "city": {"w": 30, "y": 40, "z": 30, "other": 1},
+        "d": {"p": 71, "q": 30},
+    }
+    assert refined.startswith(spec[: spec.index("    optional same")])
+    assert all(
+        text in refined
+        for text in ("# mine too", "# Removed same: 100% answer a", "merged am (1) into other", "dropped noon")
+    )
+    assert ruleql.refine(refined) == refined
+
+
+def test_refine_keeps_what_other_statements_need():
+    statements = "table T from P { conditions same, shift; decision d }\nrules r from T { if shift = am then d = p }"
+    refined = ruleql.refine(
+        f"{DATA}profile P from s {{ count by times; optional same; optional also from same; optional shift; optional d }}\n{statements}"
+    )
+    assert "{ count by times; optional same; optional shift; optional d }" in refined and "table T names it" in refined
+    assert rows(ruleql.run(refined), "select n_a from rules") == [(1,)]

@@ -1,0 +1,73 @@
+"""The `rules` statement: written rules, holdouts and segments."""
+
+import pytest
+import twins
+from conftest import notes, rows
+from examples import PEOPLE, example
+
+import ruleql
+
+
+def test_every_kind_of_condition():
+    admitted = {
+        "tools has a": "12",
+        "tools has any {a, c}": "126",
+        "tools has all {a, b}": "1",
+        "tools lacks a": "36",
+        "tools is empty": "3",
+        "tools is answered": "1236",
+        "tools is missing": "4",
+        "age = 20": "1",
+        "age != 20": "236",
+        "age in {9, 100}": "36",
+        "age < 20": "3",
+        "age <= 25": "13",
+        "age > 30": "6",
+        "age >= 30 and tools has b": "6",
+        "tools has z": "",
+    }
+    results = ruleql.run(
+        PEOPLE + "rules r from T {\n" + "".join(f"if {premise} then d = x\n" for premise in admitted) + "}"
+    )
+    found = rows(results, "select premise, n_a, predicate, p_value, p_adjusted from rules")
+    assert len(found) == len(admitted)
+    for premise, n_a, predicate, p_value, p_adjusted in found:
+        assert (
+            "".join(object for (object,) in rows(results, f"select object from data.T where {predicate}"))
+            == admitted[premise]
+        )
+        assert (n_a, p_adjusted) == (len(admitted[premise]), min(1, p_value * len(admitted)))
+    assert "unseen_value" in notes(results)
+
+
+@pytest.mark.parametrize("method", ["search", "classes", "shortest"])
+def test_holdout_and_segments_are_in_the_predicate(method):
+    spec = example(2, rows=300, columns=3).spec(f"rules r from T {{ method {method}; holdout 30%; by f2 }}")
+    results = ruleql.run(spec)
+    query = "select predicate, decision, n_a, holdout_n_a, holdout_confidence from rules where rank <= 3"
+    assert rows(results, query) == rows(ruleql.run(spec), query) != []
+    assert 180 < rows(results, "select n from rule_sets where segment is null")[0][0] < 240
+    for predicate, decision, n_a, held_out, confidence in rows(results, query):
+        assert rows(results, f"select count(*) from data.T where {predicate}") == [(n_a,)]
+        other_side = (
+            f"select count(*), avg((d = '{decision}')::int) from data.T where {predicate.replace('NOT md5', 'md5')}"
+        )
+        assert rows(results, other_side) == [(held_out, pytest.approx(confidence))]
+
+
+def test_weighted_fisher_takes_each_side_at_its_effective_size():
+    lines = "| a | x | 2 |\n" * 8 + "| a | y | 1 |\n" * 4 + "| b | x | 1 |\n" * 3 + "| b | y | 3 |\n" * 9
+    spec = f"source s = rows {{\n| f | d | w |\n{lines}}}\nprofile P from s {{ weight by w; optional * }}\ntable T from P {{ conditions f; decision d }}\n"
+    results = ruleql.run(
+        spec + "rules a from T { if f = a then d = x }\nrules b from T { method search }\nrules c from T"
+    )
+    # The premise: 20² / 36 rounds to 11, 80% of them x. The others: 30² / 84 rounds to 11, 10% of them x.
+    expected = (pytest.approx(20 * 50 / 120), pytest.approx(twins.fisher(22, 11, 10, 9)))
+    assert rows(results, "select n_a, p_value from rules where premise = 'f = a' and decision = 'x'") == [expected] * 3
+
+
+def test_a_written_rule_may_test_a_feature_that_is_not_useful():
+    spec = "source s = rows {\n| a | b | d |\n| x | 1 | p |\n| x | 2 | q |\n}\ntable T from s { conditions useful; decision d }"
+    assert rows(ruleql.run(spec + "\nrules r from T { if a = x then d = p }"), "select n_a, n_ab from rules") == [
+        (2, 1)
+    ]
