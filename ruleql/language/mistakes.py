@@ -5,7 +5,7 @@ import re
 from lark import UnexpectedInput, UnexpectedToken
 
 from ruleql.diagnostics import Diagnostic, Span, SpecFile, nearest
-from ruleql.language.parser import lark_parser
+from ruleql.language.grammar import lark_parser
 from ruleql.text import shorten, without_secrets
 
 # Braces count only outside strings, comments and inline rows.

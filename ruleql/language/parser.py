@@ -2,48 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache
-from importlib import import_module
 from pathlib import Path
 
 import webencodings
-from lark import Lark, Token, Tree, UnexpectedInput
-from lark.lark import PostLex
+from lark import Token, Tree, UnexpectedInput
 
 from ruleql import limits
 from ruleql.diagnostics import Diagnostic, Span, SpecError, SpecFile
+from ruleql.language.grammar import lark_parser
+from ruleql.language.mistakes import explain, without_mistake
 from ruleql.language.syntax import Document, Node, Word
 
 _MOST_MISTAKES = 20
 _DATA_ENDINGS = (".csv", ".tsv", ".gz", ".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".sav")
 _ESCAPE = re.compile(r'\\(["\\t])')
-
-
-class _WholeWords(PostLex):
-    """Lets a word be read anywhere, so that `decisions` is never `decision` followed by `s`."""
-
-    always_accept = ("WORD",)
-
-    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
-        return stream
-
-
-@cache
-def lark_parser() -> Lark:
-    grammar = Path(import_module("ruleql.grammar").__path__[0], "ruleql.lark").read_text("utf-8")
-    return Lark(grammar, parser="lalr", postlex=_WholeWords(), propagate_positions=True, cache=_cache_file())
-
-
-def _cache_file() -> str | bool:
-    """Building the parser takes longer than a small run. lark's own default is the shared
-    temporary folder, from which it would unpickle a file that any other user could plant."""
-    with suppress(OSError, RuntimeError):
-        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ruleql")
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return str(folder / "parser")
-    return False
 
 
 def read_spec(path: Path, used_at: Span | None = None) -> SpecFile:
@@ -121,8 +93,6 @@ def parse_file(file: SpecFile) -> Document:
         try:
             tree = lark_parser().parse(text)
         except UnexpectedInput as error:
-            from ruleql.language.mistakes import explain, without_mistake
-
             mistake = explain(error, file, text)
             repaired, removed = without_mistake(text, mistake)
             if mistake not in mistakes:

@@ -66,7 +66,7 @@ class Catalogue:
                 others = [name for name in self._declared if name != source.name]
                 return Derived(source, query, self.embedded, others, self._with_own_names)
             case DatabaseTable() as table:
-                from ruleql.sources.remote import open_table
+                from ruleql.sources.urls import open_table
 
                 return open_table(source, table, self.embedded, self._connections)
 

@@ -1,17 +1,13 @@
 """Tables that stay in their database, which does the grouping."""
 
-import os
 from abc import abstractmethod
 from collections.abc import Sequence
-from pathlib import Path
 from urllib.parse import unquote
 
-from ruleql.diagnostics import DataError, Diagnostic, SpecError, data_error
-from ruleql.model import DatabaseTable, Header, Source
-from ruleql.sources.database import Database, Embedded, Relation
-from ruleql.sources.opened import Opened, OpenedFile
-from ruleql.sources.typed import Typed
-from ruleql.sql.dialects import DUCKDB
+from ruleql.diagnostics import DataError, data_error
+from ruleql.model import Header, Source
+from ruleql.sources.database import Database, Relation
+from ruleql.sources.opened import Opened
 from ruleql.text import split_secrets
 
 
@@ -48,44 +44,3 @@ class RemoteTable(Opened):
 
     def place(self, row: int) -> str:
         return self.location if self.database.keeps_objects else super().place(row)
-
-
-class DuckDbTable(Typed, OpenedFile):
-    def __init__(self, source: Source, table: str, path: Path, database: Embedded) -> None:
-        super().__init__(source, path)
-        self.location = f"{table} at {self.location}"
-        where = DUCKDB.literal(str(path.resolve()))
-        with self.reading():
-            attached = database.rows(f"SELECT database_name FROM duckdb_databases() WHERE path = {where}")
-            catalog = attached[0][0] if attached else database.fresh_name("attached")
-            database.rows(f"ATTACH IF NOT EXISTS {where} AS {catalog} (TYPE duckdb, READ_ONLY)")
-            self.describe(database, f"{catalog}.{DUCKDB.table(table)}")
-
-
-def open_table(source: Source, origin: DatabaseTable, embedded: Embedded, opened: list[Database]) -> Opened:
-    """Any connection that it makes is added to `opened`, for the caller to close."""
-    url = os.environ.get(origin.url) if origin.url_is_variable else origin.url
-    if not url:
-        raise data_error(f"the environment variable {origin.url} is not set", "set it to the database's URL")
-    scheme, separator, rest = url.partition("://")
-    database: Remote
-    match scheme.lower().partition("+")[0] if separator else "duckdb":
-        case "duckdb" if separator or url.endswith((".duckdb", ".db", ".ddb")):
-            return DuckDbTable(source, origin.table, origin.folder / (rest[1:] if separator else url), embedded)
-        case "sqlite":
-            from ruleql.sources.sqlite import SQLiteDatabase
-
-            database = SQLiteDatabase(origin.folder / rest[1:], embedded.log)
-        case "postgres" | "postgresql":
-            from ruleql.sources.postgres import PostgresDatabase
-
-            database = PostgresDatabase(f"postgresql://{rest}", embedded.log)
-        case "sc":
-            from ruleql.sources.spark import SparkDatabase
-
-            database = SparkDatabase(url, embedded.log)
-        case _:
-            hint = "it starts with postgresql://, sqlite:///, duckdb:/// or sc://"
-            raise SpecError(Diagnostic("this is not the URL of a database that ruleql reads", source.span, hint))
-    opened.append(database)
-    return RemoteTable(source, origin.table, database)

@@ -6,12 +6,14 @@ import re
 from conftest import ROOT, SPECS
 
 from ruleql import highlighting
-from ruleql.language import parser
+from ruleql.language import grammar
 
 
 def test_both_highlighters_know_exactly_the_grammars_keywords():
     keywords = {
-        t.pattern.value for t in parser.lark_parser().terminals if t.pattern.type == "str" and t.pattern.value.isalpha()
+        t.pattern.value
+        for t in grammar.lark_parser().terminals
+        if t.pattern.type == "str" and t.pattern.value.isalpha()
     }
     assert set(f"{highlighting.STATEMENTS} {highlighting.KEYWORDS}".split()) == keywords
     patterns = json.loads((ROOT / "editors" / "ruleql.tmLanguage.json").read_text())["patterns"]
