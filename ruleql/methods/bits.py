@@ -1,5 +1,7 @@
 """Sets of rows as 64-bit words."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from ruleql.methods.sets import Array, joined
@@ -16,6 +18,12 @@ def pack(mask: Array) -> Array:
     packed = np.zeros((*mask.shape[:-1], words_for(mask.shape[-1]) * 8), np.uint8)
     packed[..., : (mask.shape[-1] + 7) // 8] = np.packbits(mask, axis=-1, bitorder="little")
     return packed.view(np.uint64)
+
+
+@lru_cache(maxsize=1)
+def up_to(words: int) -> Array:
+    """(words * 64, words): line r has the bits from 0 to r."""
+    return np.bitwise_or.accumulate(from_pairs(np.arange(words * 64), np.arange(words * 64), (words * 64, words)))
 
 
 def from_pairs(owners: Array, rows: Array, shape: tuple[int, int]) -> Array:

@@ -13,20 +13,47 @@ from ruleql.diagnostics import limit_error
 from ruleql.methods import bits
 from ruleql.methods.sets import Array, Sets, batches, is_new, ranges
 
-_CELLS_AT_ONCE = 4_000_000
+_BYTES_AT_ONCE = 8_000_000
+_CELLS_AT_ONCE = 1 << 18
+_WAY_FORWARD = "use `method search`, which finds the best short rules directly, or name fewer conditions"
 
 
 class _Drafts(NamedTuple):
     """Premises of one length, in the order of their classes."""
 
     owners: Array
+    """(drafts,): the class of each."""
     chosen: Array
-    """The positions of their conditions."""
+    """(drafts, length): the positions of their conditions."""
     barred: Array
-    """The positions that an earlier sibling took, so that no premise is reached twice."""
+    """(drafts, words): as bits, the positions that an earlier sibling took, so that no premise is reached twice."""
 
     def take(self, indices: Array) -> "_Drafts":
-        return _Drafts(self.owners[indices], self.chosen[indices], self.barred[indices])
+        return _Drafts(*(array.take(indices, axis=0) for array in self))
+
+
+class _Growth(NamedTuple):
+    """Drafts that are too short. Their children are counted before they are built."""
+
+    parents: _Drafts
+    useful: Array
+    """(drafts, words): as bits, the positions by which each may grow."""
+
+    def children(self) -> int:
+        return int(np.bitwise_count(self.useful).sum())
+
+    def bytes_of_children(self) -> int:
+        return self.children() * sum(array[0].nbytes for array in self.parents)
+
+    def is_of_one_class(self) -> bool:
+        return bool(self.parents.owners[0] == self.parents.owners[-1])
+
+    def halves(self) -> list["_Growth"]:
+        """Each class stays together, and the earlier classes come last."""
+        owners = self.parents.owners
+        is_early = owners <= (owners[0] + owners[-1]) // 2
+        sides = np.flatnonzero(~is_early), np.flatnonzero(is_early)
+        return [_Growth(self.parents.take(side), self.useful[side]) for side in sides]
 
 
 def shortest_premises(premises: Array, satisfied: Array, allowed: Sets, decisions: Array, weights: Array) -> Array:
@@ -35,18 +62,10 @@ def shortest_premises(premises: Array, satisfied: Array, allowed: Sets, decision
     kinds, first = allowed.distinct()
     intruders = np.array([bits.pack(~np.isin(decisions, allowed[example])) for example in first])
     result = np.full_like(premises, -1)
-    pending = [_Drafts(np.arange(len(premises)), np.zeros((len(premises), 0), np.int32), premises < 0)]
-    tried = 0
-    while pending:
-        drafts = pending.pop()
-        if (parts := _divided(drafts)) is not None:
-            pending.extend(parts)
-            continue
-        if (tried := tried + len(drafts.owners)) > limits.SHORTENING_PREMISES:
-            raise limit_error(
-                "these classes have too many shorter premises to try",
-                "use `method search`, which finds the best short rules directly, or name fewer conditions",
-            )
+    pending: list[_Growth] = []
+
+    def settle(drafts: _Drafts) -> None:
+        """Takes the best draft of each class that has a sound one, and leaves the other classes to grow."""
         conditions = premises[drafts.owners[:, None], drafts.chosen]
         intruder = _first_intruder(satisfied, conditions, intruders, kinds[drafts.owners])
         works = np.flatnonzero(intruder < 0)
@@ -54,16 +73,27 @@ def shortest_premises(premises: Array, satisfied: Array, allowed: Sets, decision
         result[drafts.owners[best, None], drafts.chosen[best]] = conditions[best]
         growing = np.flatnonzero(~np.isin(drafts.owners, drafts.owners[best]))
         if len(growing):
-            pending.append(_grown(drafts.take(growing), intruder[growing], premises, satisfied))
+            pending.append(_growth(drafts.take(growing), intruder[growing], premises, satisfied))
+
+    settle(_Drafts(np.arange(len(premises)), np.zeros((len(premises), 0), np.int32), bits.pack(premises < 0)))
+    tried = len(premises)
+    while pending:
+        growth = pending.pop()
+        size = growth.bytes_of_children()
+        if size > _BYTES_AT_ONCE and not growth.is_of_one_class():
+            pending.extend(growth.halves())
+            continue
+        _check_size(size)
+        tried += growth.children()
+        if tried > limits.SHORTENING_PREMISES:
+            raise limit_error("these classes have too many shorter premises to try", _WAY_FORWARD)
+        settle(_grown(growth))
     return result
 
 
-def _divided(drafts: _Drafts) -> list[_Drafts] | None:
-    """Halves that keep each class together, if the next step would be too large."""
-    if drafts.barred.size <= _CELLS_AT_ONCE or drafts.owners[0] == drafts.owners[-1]:
-        return None
-    low = drafts.owners <= (drafts.owners[0] + drafts.owners[-1]) // 2
-    return [drafts.take(np.flatnonzero(~low)), drafts.take(np.flatnonzero(low))]
+def _check_size(bytes_of_one_class: int) -> None:
+    if bytes_of_one_class > limits.SHORTENING_BYTES:
+        raise limit_error("one class has too many shorter premises to hold", _WAY_FORWARD)
 
 
 def _first_intruder(satisfied: Array, conditions: Array, intruders: Array, kinds: Array) -> Array:
@@ -82,13 +112,29 @@ def _first_intruder(satisfied: Array, conditions: Array, intruders: Array, kinds
     return found
 
 
-def _grown(drafts: _Drafts, intruder: Array, premises: Array, satisfied: Array) -> _Drafts:
-    words = satisfied[premises[drafts.owners], intruder[:, None] >> 6]
-    useful = ~bits.is_set(words, intruder[:, None]) & ~drafts.barred
-    parents, positions = np.nonzero(useful)
-    earlier = np.tri(useful.shape[1], dtype=bool).take(positions, axis=0)
-    barred = drafts.barred.take(parents, axis=0) | (useful.take(parents, axis=0) & earlier)
-    return _Drafts(drafts.owners[parents], np.column_stack([drafts.chosen[parents], positions]), barred)
+def _growth(drafts: _Drafts, intruder: Array, premises: Array, satisfied: Array) -> _Growth:
+    growth = _Growth(drafts, np.empty_like(drafts.barred))
+    size = 0
+    for batch in batches(np.full(len(intruder), premises.shape[1]), _CELLS_AT_ONCE):
+        rows = intruder[batch, None]
+        words = satisfied[premises[drafts.owners[batch]], rows >> 6]
+        growth.useful[batch] = bits.pack(~bits.is_set(words, rows)) & ~drafts.barred[batch]
+        if growth.is_of_one_class():
+            # Refused as soon as it is certain, since the counting itself can take long.
+            size += _Growth(drafts, growth.useful[batch]).bytes_of_children()
+            _check_size(size)
+    return growth
+
+
+def _grown(growth: _Growth) -> _Drafts:
+    words = growth.useful.shape[1]
+    flags = np.unpackbits(growth.useful.view(np.uint8), axis=1, bitorder="little")
+    parents, positions = np.nonzero(flags.view(bool))
+    taken = growth.useful.take(parents, axis=0)
+    taken &= bits.up_to(words).take(positions, axis=0)
+    owners, chosen, barred = growth.parents.take(parents)
+    barred |= taken
+    return _Drafts(owners, np.column_stack([chosen, positions.astype(np.int32)]), barred)
 
 
 def _preferred(drafts: _Drafts, conditions: Array, satisfied: Array, weights: Array) -> Array:

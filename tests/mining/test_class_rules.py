@@ -1,12 +1,13 @@
 """Rules from classes: `classes`, `cover` and `shortest`."""
 
+from itertools import combinations
 from math import isclose
 from random import Random
 
 import pytest
 import twins
 from conftest import SPECS, rows
-from examples import example, examples
+from examples import Example, example, examples
 from hypothesis import given, settings
 
 import ruleql
@@ -97,3 +98,22 @@ def test_settings_choose_rules(run, settings, expected):
     assert [
         mark for (mark,) in rows(results, "select selected from rules where rule_set = 'r' order by rank")
     ] == expected
+
+
+@pytest.mark.parametrize("bytes_at_once", [100, 8_000_000])
+def test_shortest_on_more_conditions_than_a_word_holds(bytes_at_once, monkeypatch):
+    monkeypatch.setattr("ruleql.methods.shortest._BYTES_AT_ONCE", bytes_at_once)
+    random = Random(0)
+    table = [[frozenset(random.choice("0123")) for _ in range(70)] for _ in range(24)]
+    wide = Example(["single"] * 70, table, [random.choice("xy") for _ in table], [1] * len(table))
+    expected = set()
+    for row, decision in zip(table, wide.decisions, strict=True):
+        alike = [{x for x, other in enumerate(table) if other[at] == row[at]} for at in range(70)]
+        for size in (1, 2, 3):
+            admitted = {some: set.intersection(*(alike[at] for at in some)) for some in combinations(range(70), size)}
+            if sound := [some for some in admitted if {wide.decisions[x] for x in admitted[some]} == {decision}]:
+                widest = max(sound, key=lambda some: len(admitted[some]))
+                expected.add(" and ".join(f"f{at} = {min(row[at])}" for at in widest))
+                break
+    results = ruleql.run(wide.spec("rules r from T { method shortest }"))
+    assert {premise for (premise,) in rows(results, "select premise from rules")} == expected

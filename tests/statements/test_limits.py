@@ -42,6 +42,12 @@ CASES = {
         "fewer values",
     ),
     "classes": (lambda: table(20_000, 13, options), SETS + "rules r from T", 1, "method cover"),
+    "shortest": (
+        lambda: table(1_000, 501, lambda random: random.choice("abcde")),
+        SETS + "rules r from T { method shortest }",
+        1,
+        "too many shorter premises",
+    ),
     "search": (
         lambda: table(3_000, 200, options),
         SETS + "rules r from T { method search; max conditions 5 }",
