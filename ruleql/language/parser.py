@@ -12,6 +12,7 @@ from ruleql.diagnostics import Diagnostic, Span, SpecError, SpecFile
 from ruleql.language.grammar import lark_parser
 from ruleql.language.mistakes import explain, without_mistake
 from ruleql.language.syntax import Document, Node, Word
+from ruleql.locks import is_duckdb_file
 
 _MOST_MISTAKES = 20
 _DATA_ENDINGS = (".csv", ".tsv", ".gz", ".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".sav")
@@ -24,6 +25,9 @@ def read_spec(path: Path, used_at: Span | None = None) -> SpecFile:
             Diagnostic(f"{path} is data, and not a spec", used_at, f"`ruleql init {path}` drafts a spec for it")
         )
     try:
+        if is_duckdb_file(path):
+            hint = f"if it holds results, `ruleql report {path}` shows them"
+            raise SpecError(Diagnostic(f"{path} is a DuckDB database, and not a spec", used_at, hint))
         with path.open("rb") as file:
             content = file.read(limits.SPEC_BYTES + 1)
         if len(content) > limits.SPEC_BYTES:

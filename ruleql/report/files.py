@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ruleql.diagnostics import data_error
+from ruleql.locks import is_duckdb_file
 from ruleql.results.workspace import workspace
 
 SIGNATURE = "Made by ruleql"
@@ -14,6 +15,8 @@ SIGNATURE = "Made by ruleql"
 
 def _is_ours(path: Path) -> bool:
     """An export carries the signature near its start; a workbook loses it when it is saved again."""
+    if is_duckdb_file(path):
+        return False
     with suppress(KeyError, zipfile.BadZipFile, IsADirectoryError):
         if not zipfile.is_zipfile(path):
             with path.open("rb") as file:

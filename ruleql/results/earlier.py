@@ -7,6 +7,7 @@ from pathlib import Path
 import duckdb
 
 from ruleql.diagnostics import data_error, first_line, listing
+from ruleql.locks import restore_read_lock
 from ruleql.results.reader import attach
 from ruleql.sql.dialects import DUCKDB
 
@@ -31,6 +32,16 @@ class EarlierResults:
         if not os.path.lexists(self._path):
             self._added = []
             return
+        try:
+            self._look_for_additions()
+        finally:
+            self._connection.execute("DETACH DATABASE IF EXISTS earlier")
+            restore_read_lock(self._path)
+        if self._added and not self._keeps_rows:
+            message = f"{self._path} holds your own {listing(self._added)}, which may name people"
+            raise data_error(message, "write the results without rows to a new file, with --out FILE")
+
+    def _look_for_additions(self) -> None:
         connection = self._connection
         attach(connection, self._path, "earlier")
         if self.log.exists():
@@ -44,10 +55,6 @@ class EarlierResults:
             others = contents("earlier", ("sequence", "type", "function"))
             found = connection.execute(f"({tables}) UNION ALL {others}").fetchall()
             self._added, self._version = sorted(name for _, name in found), version
-        connection.execute("DETACH earlier")
-        if self._added and not self._keeps_rows:
-            message = f"{self._path} holds your own {listing(self._added)}, which may name people"
-            raise data_error(message, "write the results without rows to a new file, with --out FILE")
 
     def carry_over(self, scratch: Path) -> None:
         """Copies the user's own tables, views and macros into the new results."""
@@ -55,7 +62,9 @@ class EarlierResults:
         if not self._added:
             return
         connection = self._connection
-        attach(connection, shutil.copyfile(self._path, scratch / "earlier"), "theirs", read_only=False)
+        copy = shutil.copyfile(self._path, scratch / "earlier")
+        restore_read_lock(self._path)
+        attach(connection, copy, "theirs", read_only=False)
         try:
             for kind in ("view", "table"):
                 ours = connection.execute(f"{contents('theirs', (kind,))} INTERSECT FROM theirs.store.contents")

@@ -9,10 +9,10 @@ import duckdb
 
 from ruleql.diagnostics import DataError, Diagnostic, SpecError, data_error, first_line
 from ruleql.duck import connect
+from ruleql.locks import is_duckdb_file, restore_read_lock
 from ruleql.results.schema import FORMAT_VERSION
 from ruleql.sql.dialects import DUCKDB
 
-_MAGIC = slice(8, 12), b"DUCK"
 _READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
 
 
@@ -20,9 +20,10 @@ def attach(connection: duckdb.DuckDBPyConnection, path: Path, name: str, *, read
     """Attaches a file, if it holds results in a format that this release reads."""
     not_ours = data_error(f"{path} is not a ruleql results file", "name another file; this one is left as it is")
     try:
-        with path.open("rb") as file:
-            if file.read(_MAGIC[0].stop)[_MAGIC[0]] != _MAGIC[1]:
-                raise not_ours
+        # Raises for a missing file, with the system's reason.
+        path.stat()
+        if not is_duckdb_file(path):
+            raise not_ours
         options = "TYPE duckdb, READ_ONLY" if read_only else "TYPE duckdb"
         connection.execute(f"ATTACH {DUCKDB.literal(str(path.absolute()))} AS {name} ({options})")
         version, release = connection.execute(f"SELECT format_version, ruleql_version FROM {name}.main.run").fetchall()[
@@ -35,7 +36,7 @@ def attach(connection: duckdb.DuckDBPyConnection, path: Path, name: str, *, read
     except duckdb.Error as error:
         if any(sign in str(error).lower() for sign in ("lock", "already", "another process", "file handle conflict")):
             raise data_error(
-                f"{path} is open for writing in another program", "close it there, and try again"
+                f"{path} is open for writing in another program or connection", "close it there, and try again"
             ) from None
         if isinstance(error, duckdb.BinderException):
             raise not_ours from None
@@ -58,7 +59,7 @@ class StoredResults:
         try:
             attach(self.connection, path, "results")
         except DataError:
-            self.connection.close()
+            StoredResults.close(self)
             raise
         self.connection.execute("USE results; SET enable_external_access = false")
 
@@ -90,6 +91,7 @@ class StoredResults:
 
     def close(self) -> None:
         self.connection.close()
+        restore_read_lock(self.path)
 
     def __enter__(self) -> Self:
         return self

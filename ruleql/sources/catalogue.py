@@ -10,7 +10,7 @@ from ruleql.model import DatabaseTable, File, Frame, Header, InlineRows, Query, 
 from ruleql.sources.database import Database, Embedded, Relation
 from ruleql.sources.delimited import Delimited
 from ruleql.sources.frames import FrameTable
-from ruleql.sources.opened import Opened
+from ruleql.sources.opened import Opened, refuse_duckdb_file
 from ruleql.sources.typed import Inline, Json, Parquet, Spss
 from ruleql.sql.dialects import DUCKDB
 from ruleql.text import LIST_SEPARATOR, unique_names
@@ -71,6 +71,7 @@ class Catalogue:
                 return open_table(source, table, self.embedded, self._connections)
 
     def _open_file(self, source: Source, path: Path, mentioned: Sequence[str]) -> Opened:
+        refuse_duckdb_file(path)
         match Path(path.name.lower().removesuffix(".gz")).suffix:
             case ".xlsx" | ".xlsm" | ".xlsb" | ".xls" | ".ods":
                 from ruleql.sources.workbook import Workbook

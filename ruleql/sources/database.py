@@ -12,6 +12,7 @@ import duckdb
 import numpy as np
 
 from ruleql.duck import Array, connect, holding
+from ruleql.locks import restore_read_lock
 from ruleql.sql.dialects import DUCKDB, Dialect
 
 Row = tuple[Any, ...]
@@ -76,6 +77,7 @@ class Embedded(Database):
     ) -> None:
         super().__init__(log)
         self.scratch = scratch
+        self._attached: dict[Path, str] = {}
         self._joins: dict[str, tuple[str, str]] = {}
         self.settings: dict[str, Any] = {"temp_directory": str(scratch / "spill")}
         if threads:
@@ -93,8 +95,19 @@ class Embedded(Database):
     def arrays(self, sql: str) -> list[Array]:
         return [np.asarray(column) for column in self.connection.execute(sql).fetchnumpy().values()]
 
+    def attach(self, path: Path) -> str:
+        """The name in SQL of a DuckDB file, opened once for reading."""
+        path = path.resolve()
+        if path not in self._attached:
+            catalog = self.fresh_name("attached")
+            self.rows(f"ATTACH {DUCKDB.literal(str(path))} AS {catalog} (TYPE duckdb, READ_ONLY)")
+            self._attached[path] = catalog
+        return self._attached[path]
+
     def close(self) -> None:
         self.connection.close()
+        for path in self._attached:
+            restore_read_lock(path)
 
     def holding(self, **tables: Mapping[str, Array]) -> AbstractContextManager[None]:
         return holding(self.connection, tables)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ruleql import limits
 from ruleql.diagnostics import Diagnostic, SpecError, data_error, limit_error, nearest
+from ruleql.locks import is_duckdb_file
 from ruleql.model import Header, Source
 from ruleql.sources.database import Relation
 from ruleql.sql.dialects import DUCKDB
@@ -68,6 +69,13 @@ class OpenedFile(Opened):
     def verify_unchanged(self) -> None:
         if not self.path.exists() or _version(self.path) != self._version:
             raise data_error("the file changed while it was being read", "run again when it is complete", self.location)
+
+
+def refuse_duckdb_file(path: Path) -> None:
+    """Any reader but DuckDB would fail on it, and lose the lock of a connection that has it open."""
+    if is_duckdb_file(path):
+        hint = f'name one of its tables, as in source s = table "answers" at "duckdb:///{path.name}"'
+        raise data_error("this is a DuckDB database", hint, os.path.normpath(path))
 
 
 def _version(path: Path) -> tuple[int, int, int]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from ruleql.diagnostics import Diagnostic, SpecError, data_error
 from ruleql.model import DatabaseTable, Source
 from ruleql.sources.database import Database, Embedded
-from ruleql.sources.opened import Opened, OpenedFile
+from ruleql.sources.opened import Opened, OpenedFile, refuse_duckdb_file
 from ruleql.sources.remote import Remote, RemoteTable
 from ruleql.sources.typed import Typed
 from ruleql.sql.dialects import DUCKDB
@@ -16,12 +16,8 @@ class DuckDbTable(Typed, OpenedFile):
     def __init__(self, source: Source, table: str, path: Path, database: Embedded) -> None:
         super().__init__(source, path)
         self.location = f"{table} at {self.location}"
-        where = DUCKDB.literal(str(path.resolve()))
         with self.reading():
-            attached = database.rows(f"SELECT database_name FROM duckdb_databases() WHERE path = {where}")
-            catalog = attached[0][0] if attached else database.fresh_name("attached")
-            database.rows(f"ATTACH IF NOT EXISTS {where} AS {catalog} (TYPE duckdb, READ_ONLY)")
-            self.describe(database, f"{catalog}.{DUCKDB.table(table)}")
+            self.describe(database, f"{database.attach(path)}.{DUCKDB.table(table)}")
 
 
 def open_table(source: Source, origin: DatabaseTable, embedded: Embedded, opened: list[Database]) -> Opened:
@@ -37,7 +33,9 @@ def open_table(source: Source, origin: DatabaseTable, embedded: Embedded, opened
         case "sqlite":
             from ruleql.sources.sqlite import SQLiteDatabase
 
-            database = SQLiteDatabase(origin.folder / rest[1:], embedded.log)
+            path = origin.folder / rest[1:]
+            refuse_duckdb_file(path)
+            database = SQLiteDatabase(path, embedded.log)
         case "postgres" | "postgresql":
             from ruleql.sources.postgres import PostgresDatabase
 
