@@ -69,7 +69,7 @@ def prompt(results: Results, form: str) -> None:
 
     gc.enable()
     columns = results.records(
-        "SELECT DISTINCT column_name FROM duckdb_columns() WHERE database_name = 'results'"
+        "SELECT DISTINCT column_name FROM duckdb_columns() WHERE database_name IN ('results', 'temp')"
         " AND schema_name IN ('main', 'data')"
     )
     words = sorted({*_WORDS.split(), *results.tables(), *(column["column_name"] for column in columns)})

@@ -11,13 +11,14 @@ from ruleql.diagnostics import DataError, Diagnostic, SpecError, data_error, fir
 from ruleql.duck import connect
 from ruleql.locks import is_duckdb_file, restore_read_lock
 from ruleql.results.schema import FORMAT_VERSION
+from ruleql.results.upgrade import upgrade
 from ruleql.sql.dialects import DUCKDB
 
 _READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
 
 
-def attach(connection: duckdb.DuckDBPyConnection, path: Path, name: str, *, read_only: bool = True) -> None:
-    """Attaches a file, if it holds results in a format that this release reads."""
+def attach(connection: duckdb.DuckDBPyConnection, path: Path, name: str, *, read_only: bool = True) -> int:
+    """Attaches a file and gives its format, if it holds results in one that this release reads."""
     not_ours = data_error(f"{path} is not a ruleql results file", "name another file; this one is left as it is")
     try:
         # Raises for a missing file, with the system's reason.
@@ -47,6 +48,7 @@ def attach(connection: duckdb.DuckDBPyConnection, path: Path, name: str, *, read
             f"{path} is in format {version}, from ruleql {release}; this release reads up to format {FORMAT_VERSION}"
         )
         raise data_error(message, "upgrade ruleql; the file is left as it is")
+    return int(version)
 
 
 class StoredResults:
@@ -57,11 +59,20 @@ class StoredResults:
         # Attached to a connection of its own, it never sees an earlier file of the same name.
         self.connection = connect(temp_directory="")
         try:
-            attach(self.connection, path, "results")
+            version = attach(self.connection, path, "results")
+            self.connection.execute("USE results; SET enable_external_access = false")
+            if version < FORMAT_VERSION:
+                self._upgrade()
         except DataError:
             StoredResults.close(self)
             raise
-        self.connection.execute("USE results; SET enable_external_access = false")
+
+    def _upgrade(self) -> None:
+        try:
+            upgrade(self.connection)
+        except (duckdb.CatalogException, duckdb.BinderException) as error:
+            message = f"ruleql's own tables in {self.path} have been changed: {first_line(error)}"
+            raise data_error(message, "run the spec again; the tables that you added are kept") from None
 
     def sql(self, query: str, parameters: Sequence[object] | None = None) -> duckdb.DuckDBPyRelation:
         """One read-only query over the results."""
@@ -75,7 +86,7 @@ class StoredResults:
 
     def tables(self) -> dict[str, str]:
         """Every table and view for users, their own too: its plain name, and its name in SQL."""
-        where = "table_catalog = 'results' AND table_schema <> 'store'"
+        where = "table_catalog IN ('results', 'temp') AND table_schema <> 'store'"
         found = self.connection.execute(
             f"SELECT table_schema, table_name FROM information_schema.tables WHERE {where} ORDER BY ALL"
         )
