@@ -60,7 +60,7 @@ class Results(StoredResults):
 
     def html(self, lang: str = "en") -> str:
         """The report as one self-contained page."""
-        from ruleql.report.page import page
+        from ruleql.report.page.document import page
 
         with own_errors():
             return page(self, lang)

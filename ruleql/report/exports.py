@@ -77,7 +77,7 @@ def write_all_json(results: StoredResults, out: TextIO) -> None:
 
 
 def _exported(results: StoredResults) -> dict[str, str]:
-    """The findings first, then the rest and the cleaned rows. The binary form and the tolerant
+    """The main results first, then the rest and the cleaned rows. The binary form and the tolerant
     pairs follow from those, and can be far larger."""
     tables = {name: sql for name, sql in results.tables().items() if name in PUBLIC or name.startswith("data.")}
     first = ["features", "feature_values", "rules", "classes", "class_members", *PUBLIC]

@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ruleql.report.analysis_findings import STRONGEST_FIRST
-from ruleql.report.files import SIGNATURE
-from ruleql.report.findings import Record, grouped
+from ruleql.report.reading import Record, grouped
 from ruleql.results.reader import StoredResults
+
+STRONGEST_FIRST = "intensity DESC, implication_index, a, b"
 
 
 class Graph(NamedTuple):
+    """Implications with no cycle among them."""
+
     nodes: list[list[str]]
     """Each node's variables, which all imply each other."""
     edges: dict[tuple[int, int], Record]
@@ -53,6 +55,9 @@ def reduced(edges: Sequence[Record]) -> Graph:
 
 
 def dot(results: StoredResults) -> str:
+    # The terminal needs this module, and not what writing files imports.
+    from ruleql.report.files import SIGNATURE
+
     def quoted(*lines: str) -> str:
         escaped = (line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in lines)
         return '"' + "\\n".join(escaped) + '"'

@@ -1,5 +1,6 @@
 """Messages filled in, with numbers as their language writes them."""
 
+import re
 from collections.abc import Sequence
 from string import Formatter
 from typing import Any
@@ -8,31 +9,50 @@ from ruleql.diagnostics import Diagnostic, SpecError, listing
 from ruleql.report.messages import LANGUAGES, MESSAGES
 
 _DECIMAL_COMMA = str.maketrans(",.", ".,")
+_OPTIONAL_PART = re.compile(r"\[([^\]]*)\]")
 
 
 class Wording(Formatter):
-    def __init__(self, language: str) -> None:
+    """Called with a message's key and fields, it gives the sentence. `messages` describes the formats."""
+
+    def __init__(self, language: str, rounded_to: int | None = None) -> None:
         if language not in LANGUAGES:
-            raise SpecError(
-                Diagnostic(f"no report in the language {language}", hint=f"choose {listing(LANGUAGES, last='or')}")
-            )
+            hint = f"choose {listing(LANGUAGES, last='or')}"
+            raise SpecError(Diagnostic(f"no report in the language {language}", hint=hint))
         self.language = str(language)
+        self.rounded_to = rounded_to
         self._column = LANGUAGES.index(language)
 
     def __call__(self, key: str, /, **fields: object) -> str:
-        return self.vformat(MESSAGES[key][self._column], (), fields)
+        def if_known(part: re.Match[str]) -> str:
+            names = [name for _, name, _, _ in self.parse(part[1]) if name]
+            return "" if any(fields[name] is None for name in names) else part[1]
+
+        return self.vformat(_OPTIONAL_PART.sub(if_known, MESSAGES[key][self._column]), (), fields)
 
     def format_field(self, value: Any, format_spec: str) -> str:
-        if value is None or isinstance(value, str):
-            return "…" if value is None else value
+        if value is None:
+            return self("not_shown")
+        if isinstance(value, str):
+            return value
+        if format_spec.startswith("~"):
+            return self._hedged(value, format_spec[1:])
         if format_spec == "%":
             return self.percent(value)
         if "|" in format_spec:
-            return f"{self.number(value)} {format_spec.split('|')[value != 1]}"
+            singular, plural = format_spec.split("|")
+            return f"{self.number(value)} {singular if value == 1 else plural}"
         return self.number(value, int(format_spec[1:] or 0))
 
-    def number(self, value: float, decimals: int = 0) -> str:
-        text = f"{value:z,.{decimals}f}"
+    def _hedged(self, value: float, format_spec: str) -> str:
+        if not self.rounded_to:
+            return self.format_field(value, format_spec)
+        if format_spec != "%" and value < self.rounded_to:
+            return self("fewer_than", amount=self.format_field(self.rounded_to, format_spec))
+        return self("about", amount=self.format_field(value, format_spec))
+
+    def number(self, value: float | None, decimals: int = 0) -> str:
+        text = "" if value is None else f"{value:z,.{decimals}f}"
         return text.translate(_DECIMAL_COMMA) if self.language == "vi" else text
 
     def percent(self, share: float) -> str:
@@ -40,6 +60,18 @@ class Wording(Formatter):
         if 0 < share < 0.0095 or 0.9905 < share < 1 - 1e-12:
             return self.number(min(max(share * 100, 0.1), 99.9), 1) + "%"
         return self.number(share * 100) + "%"
+
+    def short_count(self, people: float | None) -> str:
+        """A count of people for a table or a chart, where there is no room for "about"."""
+        if people is None or not self.rounded_to:
+            return self.number(people)
+        return f"<{self.rounded_to}" if people < self.rounded_to else f"≈{self.number(people)}"
+
+    def short_share(self, share: float | None) -> str:
+        """A share of people for a table or a chart."""
+        if share is None:
+            return ""
+        return ("≈" if self.rounded_to else "") + self.percent(share)
 
     def series(self, names: Sequence[str], most: int = 12, last: str = "and") -> str:
         if len(names) > most:

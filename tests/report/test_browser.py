@@ -34,11 +34,11 @@ def test_it_needs_nothing_else_and_raises_nothing(page):
 
 
 def test_rules_sort_and_search_by_keyboard(page):
-    table = page.locator(".rules").last
+    table = page.locator(".sortable").last
     table.get_by_role("button", name="Confidence").press("Enter")
     shares = [
         float(key)
-        for key in table.locator("td.confidence").evaluate_all("cells => cells.map(cell => cell.dataset.key)")
+        for key in table.locator("td:nth-child(5)").evaluate_all("cells => cells.map(cell => cell.dataset.key)")
     ]
     assert shares == sorted(shares) and len(set(shares)) > 3
     table.get_by_role("searchbox").press_sequentially("FEES fail")
@@ -51,8 +51,8 @@ def test_the_threshold_and_the_groups_work_by_keyboard(page):
     many = page.locator(".graph:visible .link").count()
     page.get_by_role("slider").press("Home")
     assert 0 < page.locator(".graph:visible .link").count() < many
-    page.locator(".group summary").first.press("Enter")
-    assert "S0" in page.locator(".members").first.inner_text()
+    page.locator("details summary").first.press("Enter")
+    assert "S0" in page.locator(".names").first.inner_text()
 
 
 def test_it_fits_a_phone_and_prints(page):

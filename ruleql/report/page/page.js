@@ -5,7 +5,7 @@ for (const control of document.querySelectorAll(".control")) control.hidden = fa
 // Without accents, so that Vietnamese can be searched from any keyboard.
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replace(/đ/g, "d");
 
-for (const block of document.querySelectorAll(".rules")) {
+for (const block of document.querySelectorAll(".sortable")) {
   const body = block.querySelector("tbody");
   const heads = [...block.querySelectorAll("th")];
   heads.forEach((head, column) => head.querySelector("button").addEventListener("click", () => {
@@ -20,7 +20,7 @@ for (const block of document.querySelectorAll(".rules")) {
   block.querySelector("input")?.addEventListener("input", (event) => {
     const words = plain(event.target.value).split(/\s+/);
     for (const row of body.rows) {
-      const text = plain([...row.querySelectorAll(".premise, .decision, .trust")].map((cell) => cell.textContent).join(" "));
+      const text = plain([...row.querySelectorAll(".text")].map((cell) => cell.textContent).join(" "));
       row.hidden = !words.every((word) => text.includes(word));
     }
   });

@@ -10,7 +10,7 @@ _VOID = frozenset(["input", "meta", "br"])
 
 
 class Markup(str):
-    pass
+    """HTML that is safe to write as it is."""
 
 
 Content: TypeAlias = "str | Iterable[Content] | None"
@@ -25,7 +25,7 @@ def join(content: Content) -> Markup:
 
 
 def tag(name: str, /, *content: Content, **attributes: str | float | bool | None) -> Markup:
-    """`name` may be followed by classes, as in "p.note". An underscore in an attribute is a hyphen."""
+    """`name` may be followed by classes, as in "p.quiet". An underscore in an attribute is a hyphen."""
     name, *classes = name.split(".")
     written = f' class="{" ".join(classes)}"' if classes else ""
     for key, value in attributes.items():

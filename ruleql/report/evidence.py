@@ -1,0 +1,18 @@
+"""The counts behind a rule or an implication, in words."""
+
+from ruleql.report.reading import Record, ratio
+from ruleql.report.wording import Wording
+
+
+def evidence(say: Wording, counts: Record, is_weighted: bool) -> str:
+    """`counts` has n, n_a, n_b, n_ab and people."""
+    base = ratio(counts["n_b"], counts["n"])
+    if is_weighted:
+        share = ratio(counts["n_ab"], counts["n_a"])
+        return say("evidence weighted", share=share, people=counts["people"], base=base)
+    return say("evidence", n_ab=counts["n_ab"], n_a=counts["n_a"], base=base)
+
+
+def weighting(say: Wording, people: int | None) -> str:
+    """How to read a weighted section. Results in format 1 do not have its number of people."""
+    return say("weighted" if people is not None else "weighted without people")

@@ -1,0 +1,42 @@
+"""The frame of a report, and what several sections say."""
+
+MESSAGES = {
+    "made": ("ruleql {version} · {when} UTC", "ruleql {version} · {when} UTC"),
+    "summary": ("Summary", "Tóm tắt"),
+    "contents": ("Contents", "Mục lục"),
+    "spec": ("The spec", "Đặc tả"),
+    "more": ("… and {n} more: see the table `{table}`.", "… và {n} mục nữa: xem bảng `{table}`."),
+    "nothing": (
+        "The spec only loads data. Add `evaluate`, `rules`, `reduce` or `implications`.",
+        "Đặc tả chỉ nạp dữ liệu. Hãy thêm `evaluate`, `rules`, `reduce` hoặc `implications`.",
+    ),
+    "and": ("and", "và"),
+    "or": ("or", "hoặc"),
+    "about": ("about {amount}", "khoảng {amount}"),
+    "fewer_than": ("fewer than {amount}", "dưới {amount}"),
+    "not_shown": ("(not shown)", "(đã ẩn)"),
+    "weighted": (
+        "Shares are weighted; counts are of the people asked.",
+        "Các tỉ lệ có trọng số; số đếm là số người được hỏi.",
+    ),
+    "weighted without people": (
+        "Shares are weighted. These results do not say how many people are behind each; run the spec again to see.",
+        "Các tỉ lệ có trọng số. Kết quả này không ghi số người ứng với mỗi tỉ lệ; hãy chạy lại đặc tả để xem.",
+    ),
+    "evidence": (
+        "{n_ab:~} of {n_a}[, against {base:~%} overall]",
+        "{n_ab:~} trên {n_a}[, so với {base:~%} tính chung]",
+    ),
+    "evidence weighted": (
+        "{share:~%} (weighted)[ of {people:~person|people}][, against {base:~%} overall]",
+        "{share:~%} (có trọng số)[ trong {people:~} người][, so với {base:~%} tính chung]",
+    ),
+    "intensity": (
+        "[; intensity {intensity:.3}, index {index:.2}]",
+        "[; cường độ hàm ý {intensity:.3}, chỉ số hàm ý {index:.2}]",
+    ),
+    "not_causes": (
+        "A rule shows what goes together, and not what causes what.",
+        "Luật cho thấy những gì đi cùng nhau, không phải quan hệ nhân quả.",
+    ),
+}

@@ -1,0 +1,16 @@
+"""A condition in words, by its operator."""
+
+MESSAGES = {
+    "op =": ("{question} is {values}", "{question} là {values}"),
+    "op !=": ("{question} is not {values}", "{question} không phải {values}"),
+    "op has": ("{question} includes {values}", "{question} có {values}"),
+    "op lacks": ("{question} does not include {values}", "{question} không có {values}"),
+    "op is missing": ("{question} has no answer", "{question} không được trả lời"),
+    "op is answered": ("{question} has an answer", "{question} được trả lời"),
+    "op is empty": ("{question} has nothing chosen", "{question} không chọn gì"),
+    "op is unknown": ("{question} is unknown", "{question} không rõ"),
+    "op >=": ("{question} is {values} or above", "{question} từ {values} trở lên"),
+    "op <=": ("{question} is {values} or below", "{question} từ {values} trở xuống"),
+    "op >": ("{question} is above {values}", "{question} trên {values}"),
+    "op <": ("{question} is below {values}", "{question} dưới {values}"),
+}

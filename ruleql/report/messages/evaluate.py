@@ -1,0 +1,99 @@
+"""What is said of `evaluate`."""
+
+MESSAGES = {
+    "features": ("Features of {name}", "Các đặc trưng của {name}"),
+    "features_summary": (
+        "{keep} of the {n:question|questions} judged tell people apart.",
+        "{keep} trong {n} câu hỏi được xét là đặc trưng hữu ích.",
+    ),
+    "features_idle": (
+        "One answer dominates these, or nobody answered: {names}.",
+        "Một câu trả lời chiếm ưu thế, hoặc không ai trả lời: {names}.",
+    ),
+    "features_idle rounded": (
+        "One answer dominates these, or too few answered: {names}.",
+        "Một câu trả lời chiếm ưu thế, hoặc quá ít người trả lời: {names}.",
+    ),
+    "features_rare": ("{n:answer is|answers are} too rare to keep apart.", "{n} giá trị quá hiếm, nên gộp lại."),
+    "features_informative": (
+        "{n:rare answer predicts|rare answers predict} an outcome, and should be kept apart.",
+        "{n} giá trị tuy hiếm nhưng dự báo được kết quả, nên giữ riêng.",
+    ),
+    "verdict useful": ("useful", "hữu ích"),
+    "verdict informative": ("informative", "có thông tin"),
+    "verdict useless": ("useless", "không hữu ích"),
+    "verdict mandatory": ("mandatory", "bắt buộc"),
+    "verdict no data": ("no data", "không có dữ liệu"),
+    "useful": (
+        "Keep it: the commonest answer has {share:~%}, within the {theta:%} limit.",
+        "Đặc trưng hữu ích: câu trả lời phổ biến nhất chiếm {share:~%}, không vượt ngưỡng {theta:%}.",
+    ),
+    "useful set": (
+        "Keep it: the commonest combination has {share:~%}, within the {theta:%} limit.",
+        "Đặc trưng hữu ích: tổ hợp phổ biến nhất chiếm {share:~%}, không vượt ngưỡng {theta:%}.",
+    ),
+    "useful without share": (
+        "Keep it: no answer passes the {theta:%} limit.",
+        "Đặc trưng hữu ích: không câu trả lời nào vượt ngưỡng {theta:%}.",
+    ),
+    "informative": (
+        "Keep it: {share:~%} answer {top}, but the other answers predict {predicts}.",
+        "Nên giữ: {share:~%} trả lời {top}, nhưng các câu trả lời khác dự báo được {predicts}.",
+    ),
+    "informative without share": (
+        "Keep it: one answer dominates, but the others predict {predicts}.",
+        "Nên giữ: một câu trả lời chiếm ưu thế, nhưng các câu trả lời khác dự báo được {predicts}.",
+    ),
+    "useless": (
+        "It tells few people apart: {share:~%} answer {top}, above the {theta:%} limit.",
+        "Ít phân biệt được ai: {share:~%} trả lời {top}, vượt ngưỡng {theta:%}.",
+    ),
+    "useless without share": (
+        "It tells few people apart: one answer passes the {theta:%} limit.",
+        "Ít phân biệt được ai: một câu trả lời vượt ngưỡng {theta:%}.",
+    ),
+    "mandatory": (
+        "It is needed whatever the answers, so it is not judged.",
+        "Hệ thống cần đặc trưng này nên không xét.",
+    ),
+    "no data": ("Nobody answered.", "Không ai trả lời."),
+    "no data rounded": ("It has {n:~answer|answers}.", "Có {n:~} người trả lời."),
+    "inconclusive": (
+        "A close call: collect more answers before acting.",
+        "Sát ngưỡng: nên thu thập thêm trước khi quyết định.",
+    ),
+    "nothing_chosen": ("nothing", "không chọn gì"),
+    "top_hidden": ("alike", "giống nhau"),
+    "an_outcome": ("an outcome", "một kết quả"),
+    "answered": ("{n:~} answered", "{n:~} người trả lời"),
+    "missing": ("{n:~} did not", "{n:~} không trả lời"),
+    "missing weighted": ("{share:~%} did not", "{share:~%} không trả lời"),
+    "unknown": ("{n:~} unknown", "{n:~} không rõ"),
+    "unknown weighted": ("{share:~%} unknown", "{share:~%} không rõ"),
+    "not_asked": ("{n:~} not asked", "{n:~} không được hỏi"),
+    "not_asked weighted": ("{share:~%} not asked", "{share:~%} không được hỏi"),
+    "domain": ("{n:value|values}", "miền giá trị có {n} giá trị"),
+    "several": ("several answers allowed", "được chọn nhiều"),
+    "value extra": ("dominates (extra value)", "giá trị vượt trội"),
+    "value mandatory": ("mandatory", "bắt buộc"),
+    "value unused": ("unused: drop", "không ai chọn: bỏ"),
+    "value rare": ("rare[: merge into {target}]", "hiếm[: gộp vào {target}]"),
+    "value informative": ("rare, but keep it: it predicts {predicts}", "hiếm nhưng nên giữ: dự báo được {predicts}"),
+    "value informative step": (
+        "rare, and predicts {predicts}; as a step of a scale, it joins {target}",
+        "hiếm và dự báo được {predicts}; vì là một bậc của thang đo nên gộp vào {target}",
+    ),
+    "theta_key": (
+        "The upright line is θ: a question whose commonest answer passes it tells few people apart.",
+        "Vạch đứng là ngưỡng θ: câu hỏi có câu trả lời phổ biến nhất vượt vạch này ít phân biệt được ai.",
+    ),
+    "segments": ("Within each {by}", "Theo từng {by}"),
+    "segment": ("{name}[ ({n:~person|people})]: {verdicts}", "{name}[ ({n:~} người)]: {verdicts}"),
+    "segment_same": ("the same verdicts as overall", "kết luận như toàn bộ"),
+    "segment_change": ("{feature} is {verdict}", "{feature} {verdict}"),
+    "more_values": ("… and {n:other value|other values}", "… và {n} giá trị khác"),
+    "hidden_values": (
+        "{n:value|values}, each given by too few people to show",
+        "{n} giá trị, đều có quá ít người chọn nên được ẩn",
+    ),
+}

@@ -1,0 +1,83 @@
+"""What every section starts from: the results, the wording, and how much there is room to say."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ruleql.report.wording import Wording
+from ruleql.results.reader import StoredResults
+
+Record = dict[str, Any]
+
+
+class Budget(NamedTuple):
+    """The most that a report shows of each thing."""
+
+    features: int
+    values: int
+    segments: int
+    rules: int
+    """Of each kind: reliable, possibly chance, and worst."""
+    segment_rules: int
+    notes: int
+    implications: int
+    merges: int
+    is_brief: bool
+    """A brief report is read from top to bottom. It has no summaries, and nothing to sort or unfold."""
+
+
+def grouped(records: Iterable[Record], *keys: str) -> defaultdict[Any, list[Record]]:
+    groups: defaultdict[Any, list[Record]] = defaultdict(list)
+    for record in records:
+        key = record[keys[0]] if len(keys) == 1 else tuple(record[key] for key in keys)
+        groups[key].append(record)
+    return groups
+
+
+def ratio(part: float | None, whole: float | None) -> float | None:
+    """None where a count is hidden, or the whole is rounded to 0."""
+    return part / whole if part is not None and whole else None
+
+
+class Reading:
+    """One results file, as it is read for one report."""
+
+    def __init__(self, results: StoredResults, language: str, budget: Budget) -> None:
+        self._results = results
+        self.budget = budget
+        self.run = self.records("FROM run")[0]
+        self.say = Wording(language, self.run["rounded_to"])
+        self.profiles = {profile["profile"]: profile for profile in self.records("FROM profiles")}
+        self.tables = {table["table_name"]: table for table in self.records("FROM decision_tables")}
+        self._notes = grouped(self.records("FROM notes"), "scope", "name")
+
+    def records(self, query: str, *parameters: object) -> list[Record]:
+        """A column that the file does not have reads as null."""
+        return [defaultdict(type(None), record) for record in self._results.records(query, *parameters)]
+
+    @cached_property
+    def _table_features(self) -> defaultdict[str, list[Record]]:
+        return grouped(self.records("FROM table_features"), "table_name")
+
+    def decision(self, table: str) -> Record:
+        return next(feature for feature in self._table_features[table] if feature["role"] == "decision")
+
+    def questions(self, table: str) -> dict[str, str]:
+        return {feature["feature"]: feature["question"] for feature in self._table_features[table]}
+
+    def is_weighted(self, table: str) -> bool:
+        """If so, its counts are sums of weights, and a reader must be given `people` instead."""
+        return self.profiles[self.tables[table]["profile"]]["effective"] is not None
+
+    def notes(self, scope: str, name: str, *, giveaways: bool = False) -> list[str]:
+        notes = [note for note in self._notes[scope, name] if (note["kind"] == "giveaway") == giveaways]
+        said = [
+            self.say(note["kind"], n=note["amount"], detail=note["detail"], feature=note["feature"])
+            for note in notes[: self.budget.notes]
+        ]
+        return said + self.more(len(notes) - len(said), "notes")
+
+    def more(self, left_out: int, table: str) -> list[str]:
+        """Where to find what there is no room for, if there is any."""
+        return [self.say("more", n=left_out, table=table)] if left_out > 0 else []

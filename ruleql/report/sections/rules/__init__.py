@@ -1,0 +1,101 @@
+"""`rules`: what each rule set found, overall and in each segment."""
+
+from collections.abc import Iterator
+
+from ruleql.report.blocks import Block, Heading, Section, Sentence, sentences
+from ruleql.report.evidence import weighting
+from ruleql.report.reading import Reading, Record, grouped
+from ruleql.report.sections.rules.choice import ChosenRules, choose
+from ruleql.report.sections.rules.groups import groups
+from ruleql.report.sections.rules.lists import headlines, rule_lists
+from ruleql.report.sections.rules.table import rule_table
+
+_MOST_RULE_SETS = 40
+_FEWEST_RULES = 10
+_FEWEST_SEGMENTS = 2
+_SMALL_CLASS = 5
+_FEWEST_TO_SEARCH = 50
+
+
+def sections(reading: Reading) -> Iterator[Section]:
+    if not reading.tables:
+        return
+    every = list(grouped(reading.records("FROM rule_sets ORDER BY part"), "rule_set").values())
+    shown = every[:_MOST_RULE_SETS]
+    warned = set()
+    for parts in shown:
+        name, table = parts[0]["rule_set"], parts[0]["table_name"]
+        giveaways = [] if table in warned else reading.notes("table", table, giveaways=True)
+        warned.add(table)
+        left_out = len(every) - len(shown) if parts is shown[-1] else 0
+        yield _section(reading, parts, giveaways + reading.notes("rules", name), len(shown), left_out)
+
+
+def _section(reading: Reading, parts: list[Record], warnings: list[str], sharing: int, left_out: int) -> Section:
+    """`sharing` rule sets share the budget of one page, and `left_out` more follow this one."""
+    say, budget = reading.say, reading.budget
+    most_rules, most_segments = budget.rules, budget.segments
+    if not budget.is_brief:
+        most_rules = max(most_rules // sharing, _FEWEST_RULES)
+        most_segments = max(most_segments // sharing, _FEWEST_SEGMENTS)
+    chosen = [
+        choose(reading, part, most_rules if part["segment"] is None else budget.segment_rules)
+        for part in parts[: 1 + most_segments]
+    ]
+    cautions = sentences(warnings, "caution")
+    body = list(cautions)
+    for rules in chosen:
+        body += _part(reading, rules, sharing * len(chosen))
+    body += sentences(reading.more(len(parts) - len(chosen) + left_out, "rule_sets"), "quiet")
+    overall = chosen[0]
+    summary = [] if budget.is_brief else [_opening(reading, overall), *cautions, headlines(reading, overall)]
+    title = say("rules", name=overall.part["rule_set"])
+    return Section(title, body, summary, is_answer=True, caveat=say("not_causes"))
+
+
+def _part(reading: Reading, rules: ChosenRules, sharing: int) -> Iterator[Block]:
+    part = rules.part
+    if part["segment"] is not None:
+        yield Heading(reading.say("within", by=part["by_feature"], segment=part["segment"]))
+    yield _opening(reading, rules)
+    if reading.budget.is_brief:
+        yield from rule_lists(reading, rules)
+        return
+    yield from rule_table(reading, rules)
+    if part["classes"]:
+        yield from groups(reading, part, sharing)
+
+
+def _opening(reading: Reading, rules: ChosenRules) -> Sentence:
+    """What was found, on how many, and whether any of it can be trusted."""
+    say, part = reading.say, rules.part
+    is_overall = part["segment"] is None
+    decision = reading.decision(part["table_name"])["feature"]
+    if rules.is_weighted:
+        said = [say("rules_found weighted", rules=part["rules"], decision=decision, n=part["people"])]
+        said += [weighting(say, part["people"])] if is_overall else []
+    else:
+        said = [say("rules_found", rules=part["rules"], decision=decision, n=part["n"])]
+    if part["classes"] is not None:
+        said.append(say("from_classes", n=part["classes"]))
+    if part["holdout"] and is_overall:
+        said.append(say("holdout", share=part["holdout"]))
+    if hidden := part["rules"] - rules.stored:
+        said.append(say("rules_hidden", n=hidden))
+    if rules.trusted:
+        said.append(say("reliable_count", n=rules.trusted))
+    elif rules.stored:
+        said.append(say("none_other_reliable" if hidden else "none_reliable"))
+    elif not hidden:
+        said.append(say("no_rules"))
+    if is_overall and rules.trusted and part["method"] == "written":
+        said.append(say("written_caveat"))
+    if is_overall and not rules.trusted and _has_small_classes(part):
+        said.append(say("try_search"))
+    return Sentence(" ".join(said))
+
+
+def _has_small_classes(part: Record) -> bool:
+    if part["method"] not in ("classes", "cover"):
+        return False
+    return bool(_FEWEST_TO_SEARCH < (part["n"] or 0) < part["classes"] * _SMALL_CLASS)

@@ -1,0 +1,98 @@
+"""Which of a rule set's rules a report shows."""
+
+from collections.abc import Iterable
+from operator import itemgetter
+from typing import NamedTuple
+
+from ruleql.report.phrases import stored_conditions, with_conditions
+from ruleql.report.reading import Reading, Record, grouped
+from ruleql.sql.dialects import DUCKDB
+
+# Enough to leave some when near-repeats are skipped.
+_LEAST_FETCHED = 100
+# There may be millions of rules, so this touches none of their texts.
+_RANKS = """
+    SELECT CASE WHEN selected = 'worst' THEN 'worst' WHEN reliable THEN 'reliable' ELSE 'chance' END AS kind,
+           count(*) AS stored, count(*) FILTER (reliable) AS trusted,
+           if(kind = 'worst', max(rank, {most}), min(rank, {most})) AS ranks
+    FROM rules WHERE {part} GROUP BY kind
+"""
+
+
+class ChosenRules(NamedTuple):
+    """The rules to show of one part of a rule set: the overall result, or a segment's."""
+
+    part: Record
+    """Its row of `rule_sets`."""
+    is_weighted: bool
+    stored: int
+    """How many rules the file has. Without rows, that may be fewer than were found."""
+    trusted: int
+    """How many of those are reliable."""
+    reliable: list[Record]
+    chance: list[Record]
+    worst: list[Record]
+
+    @property
+    def shown(self) -> list[Record]:
+        return self.reliable + self.chance + self.worst
+
+
+def within(part: Record) -> str:
+    """SQL that picks a part's rows out of `rules`, `classes` or `class_members`."""
+    segment = "IS NULL" if part["segment"] is None else f"= {DUCKDB.literal(part['segment'])}"
+    return f"rule_set = {DUCKDB.literal(part['rule_set'])} AND segment {segment}"
+
+
+def among(column: str, numbers: Iterable[int]) -> str:
+    """SQL for one of these numbers. Written out, unlike a parameter, it narrows the scan beneath a view."""
+    return f"{column} IN ({', '.join(str(int(number)) for number in numbers) or 'NULL'})"
+
+
+def choose(reading: Reading, part: Record, most: int) -> ChosenRules:
+    kinds = reading.records(_RANKS.format(most=max(most, _LEAST_FETCHED), part=within(part)))
+    kind_of = {rank: kind["kind"] for kind in kinds for rank in kind["ranks"]}
+    fetched: dict[str, list[Record]] = {"reliable": [], "chance": [], "worst": []}
+    rules = reading.records(f"FROM rules WHERE {within(part)} AND {among('rank', kind_of)} ORDER BY rank")
+    for rule in with_conditions(reading, part["table_name"], rules):
+        fetched[kind_of[rule["rank"]]].append(rule)
+    reliable, chance, worst = fetched.values()
+
+    is_brief = reading.budget.is_brief or part["segment"] is not None
+    if is_brief and part["method"] == "search":
+        reliable = without_variants(reading, reliable)
+        chance = without_variants(reading, chance)
+    if is_brief and any(rule["selected"] == "best" for rule in reliable + chance):
+        chance = [rule for rule in chance if rule["selected"] == "best"]
+    room_for_chance = most if part["method"] == "written" else max(most - len(reliable), most // 3)
+    return ChosenRules(
+        part=part,
+        is_weighted=reading.is_weighted(part["table_name"]),
+        stored=sum(kind["stored"] for kind in kinds),
+        trusted=sum(kind["trusted"] for kind in kinds),
+        reliable=sorted(leading(reliable, most), key=itemgetter("rank")),
+        chance=chance[:room_for_chance],
+        worst=worst[-most:],
+    )
+
+
+def leading(rules: list[Record], most: int) -> list[Record]:
+    """The first rules, but with the best of each conclusion before the second best of any."""
+    firsts = [same[0] for same in grouped(rules, "conclusion").values()]
+    by_rank = {rule["rank"]: rule for rule in firsts + rules}
+    return list(by_rank.values())[:most]
+
+
+def without_variants(reading: Reading, rules: list[Record]) -> list[Record]:
+    """Of the rules that differ only in where they cut a scale, the first."""
+    conditions = stored_conditions(reading, (text for rule in rules for text in rule["conditions"]))
+    bounds = {
+        text: (condition.feature, condition.operator)
+        for text, condition in conditions.items()
+        if condition.operator in ("<", "<=", ">", ">=")
+    }
+    families: dict[object, Record] = {}
+    for rule in rules:
+        shape = tuple(bounds.get(text, text) for text in rule["conditions"])
+        families.setdefault((rule["conclusion"], shape), rule)
+    return list(families.values())

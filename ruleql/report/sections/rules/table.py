@@ -1,0 +1,94 @@
+"""Rules as a table to sort and search, and as a plot."""
+
+from collections.abc import Iterator
+
+from ruleql.report.blocks import Axis, Badge, Block, Cell, Column, Dot, Figure, Scatter, Sentence, Table
+from ruleql.report.reading import Reading, Record, ratio
+from ruleql.report.sections.rules.choice import ChosenRules
+from ruleql.report.sections.rules.counterexamples import counterexamples
+from ruleql.report.wording import Wording
+from ruleql.text import shorten
+
+_FEWEST_PLOTTED = 3
+_FEWEST_SEARCHED = 6
+_TEXT_COLUMNS = ("premise", "conclusion", "trust")
+_LEAST_LETTERS = {"premise": 30, "conclusion": 12, "matches": 20, "people": 20}
+_INTERVALS = 4
+_TICK_PERCENTS = (0.001, 0.01, 0.025, 0.1, 0.25, 0.5, 1, 2, 5, 10, 20, 25)
+
+
+def rule_table(reading: Reading, rules: ChosenRules) -> Iterator[Block]:
+    say, part = reading.say, rules.part
+    shown = sorted(rules.shown, key=lambda rule: (not rule["reliable"], rule["rank"]))
+    plotted = [rule for rule in shown if rule["confidence"] is not None and rule["support"] is not None]
+    if part["segment"] is None and len(plotted) >= _FEWEST_PLOTTED:
+        yield Figure(say("plot"), _scatter(say, plotted))
+    if shown:
+        against = counterexamples(reading, rules)
+        rows = [_cells(say, rule, against[rule["rank"]], rules) for rule in shown]
+        yield Table(
+            label=say("rules", name=part["rule_set"]),
+            columns=[Column(say(f"head {key}"), key in _TEXT_COLUMNS, _LEAST_LETTERS.get(key, 0)) for key in rows[0]],
+            rows=[list(cells.values()) for cells in rows],
+            search_prompt=say("search_rules") if len(rows) >= _FEWEST_SEARCHED else "",
+        )
+    if any(rule["unknown"] for rule in shown):
+        yield Sentence(say("unknown_key"), "quiet")
+    if len(shown) < rules.stored:
+        yield Sentence(say("rules_shown", shown=len(shown), n=rules.stored), "quiet")
+
+
+def _cells(say: Wording, rule: Record, against: str | None, rules: ChosenRules) -> dict[str, Cell]:
+    """A rule's row, by the keys of its columns."""
+
+    def share(value: float | None, note: str = "") -> Cell:
+        return Cell(say.short_share(value), note, value or 0)
+
+    def measure(column: str, decimals: int) -> Cell:
+        return Cell(say.number(rule[column], decimals), sort_key=rule[column] or 0)
+
+    cells = {
+        "rank": Cell(str(rule["rank"]), sort_key=rule["rank"]),
+        "premise": Cell(shorten(rule["premise"], 600)),
+        "conclusion": Cell(shorten(rule["conclusion"], 120)),
+    }
+    unknown = say("unknown_count", n=rule["unknown"]) if rule["unknown"] else None
+    remarks = "; ".join(filter(None, [unknown, against]))
+    if rules.is_weighted:
+        cells["people"] = Cell(say.short_count(rule["people"]), remarks, rule["people"] or 0)
+    else:
+        matches = f"{say.short_count(rule['n_ab'])} / {say.short_count(rule['n_a'])}"
+        cells["matches"] = Cell(matches, remarks, rule["n_ab"] or 0)
+    low, high = rule["confidence_low"], rule["confidence_high"]
+    interval = f"{say.short_share(low)}–{say.percent(high)}" if rule["n_a"] and None not in (low, high) else ""
+    cells["confidence"] = share(rule["confidence"], interval)
+    cells["base"] = share(ratio(rule["n_b"], rule["n"]))
+    if rules.part["holdout"]:
+        held_out = rule["holdout_people" if rules.is_weighted else "holdout_n_a"]
+        cells["holdout"] = share(rule["holdout_confidence"], say("held_out_count", n=held_out) if held_out else "")
+    cells["intensity"] = measure("intensity", 3)
+    cells["index"] = measure("implication_index", 2)
+    trust = Badge(say("group reliable"), "good") if rule["reliable"] else Badge(say("group chance"), "caution")
+    cells["trust"] = Cell(trust, sort_key=1 if rule["p_adjusted"] is None else rule["p_adjusted"])
+    return cells
+
+
+def _scatter(say: Wording, rules: list[Record]) -> Scatter:
+    widest = min(max(rule["support"] for rule in rules), 1)
+    step = next(percent for percent in _TICK_PERCENTS if percent * _INTERVALS >= widest * 100)
+    decimals = len(f"{step:g}".partition(".")[2])
+    ticks = range(_INTERVALS + 1)
+    support = Axis(
+        say("head support"), step * _INTERVALS / 100, [f"{say.number(step * at, decimals)}%" for at in ticks]
+    )
+    confidence = Axis(say("head confidence"), 1, [say.percent(at / _INTERVALS) for at in ticks])
+    dots = [
+        Dot(
+            x=rule["support"],
+            y=rule["confidence"],
+            hint=shorten(f"{rule['rank']}. {rule['premise']} → {rule['conclusion']}", 160),
+            is_filled=rule["reliable"],
+        )
+        for rule in rules
+    ]
+    return Scatter(support, confidence, dots)
