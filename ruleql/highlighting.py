@@ -6,8 +6,8 @@ from pygments.lexer import RegexLexer, words
 from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text
 
 STATEMENTS = "use domain source profile evaluate table rules apply reduce implications"
-KEYWORDS = """all and answered any at best bins by column columns conclude conditions confidence count decimal decision
-delimiter empty encoding env exact fit footer from group has header holdout if ignore in is key lacks law
+KEYWORDS = """all and answered any at best bins by cluster column columns conclude conditions confidence count decimal
+decision delimiter empty encoding env exact fit footer from group has header holdout if ignore in is key lacks law
 mandatory max method min missing names optional ordered otherwise rank rare rows set sheet skip split sql
 support then theta threshold ticked to unknown useful weight when where worst"""
 

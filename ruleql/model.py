@@ -1,15 +1,14 @@
 """The checked spec: every name resolved and every default filled in."""
 
-import operator
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
+from ruleql.conditions import Condition, Premise
 from ruleql.diagnostics import Span, SpecFile
 
 IDLE_VERDICTS = ("useless", "no data")
-COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
 class File(NamedTuple):
@@ -74,7 +73,7 @@ class Value(NamedTuple):
     mandatory: bool = False
 
 
-class Bound(NamedTuple):
+class BinEnd(NamedTuple):
     """The upper end of a bin."""
 
     number: float
@@ -93,17 +92,6 @@ class Rare(NamedTuple):
     level: Fraction = Fraction(1, 5)
 
 
-class Condition(NamedTuple):
-    """`operator` is in, !=, a comparison, has any, has all, lacks, is missing, is empty or is answered."""
-
-    feature: str
-    operator: str
-    values: tuple[str, ...] = ()
-
-
-Premise = tuple[Condition, ...]
-
-
 class Feature(NamedTuple):
     name: str
     columns: tuple[int, ...]
@@ -112,12 +100,18 @@ class Feature(NamedTuple):
     mandatory: bool = False
     options: tuple[str, ...] | None = None
     """For a set with one column an option, each column's option."""
+    pattern: str | None = None
+    """The pattern that found those columns."""
     ticked: tuple[str, ...] | None = None
     is_set: bool = False
     separator: str | None = None
     domain: tuple[Value, ...] | None = None
     otherwise: str | None = None
-    bounds: tuple[Bound, ...] | None = None
+    adds_other: bool = False
+    """Whether the domain's last value comes from `otherwise other`, and so is no step of a scale."""
+    bounds: tuple[BinEnd, ...] | None = None
+    takes_units: bool = False
+    """Whether its numbers may carry a currency or percent sign."""
     in_percent: bool = False
     ordered: bool = False
     exact: bool = False
@@ -128,6 +122,13 @@ class Feature(NamedTuple):
     when: Premise = ()
     theta: Theta | None = None
     rare: Rare | None = None
+    stands_for: str | None = None
+    """For the numbers behind a binned feature, which a `where` may compare, the name of that feature."""
+
+    @property
+    def label(self) -> str:
+        """Its name as the spec's author knows it."""
+        return self.stands_for or self.name
 
 
 class Profile(NamedTuple):
@@ -142,12 +143,17 @@ class Profile(NamedTuple):
     where: Premise = ()
     count_by: Feature | None = None
     weight_by: Feature | None = None
+    cluster_by: int | None = None
+    """The column that says which rows are one person."""
+    is_applied: bool = False
+    """True for a profile that reads the new objects of an `apply`."""
 
     def feature(self, name: str) -> Feature:
         return self.features.get(name) or self.filters[name]
 
     def columns(self) -> Iterator[int]:
         yield from self.key
+        yield from () if self.cluster_by is None else (self.cluster_by,)
         for feature in (*self.features.values(), *self.filters.values(), self.count_by, self.weight_by):
             yield from feature.columns if feature else ()
 
@@ -177,14 +183,31 @@ class Selection(NamedTuple):
 
 class WrittenRule(NamedTuple):
     premise: Premise
-    decision: str
+    conclusion: Condition
+
+
+class Method(NamedTuple):
+    """A way of finding rules. `mining/finding.py` has each one's function."""
+
+    name: str
+    is_search: bool = False
+    """Whether it keeps only its best rules, ranked by the index."""
+    counts_in_sql: bool = False
+    """Whether its premises are few enough for the database to count."""
+
+
+METHODS = {
+    method.name: method
+    for method in (Method("classes"), Method("cover"), Method("shortest"), Method("search", is_search=True))
+}
+WRITTEN = Method("written", counts_in_sql=True)
 
 
 class RuleSet(NamedTuple):
     name: str
     table: str
     span: Span
-    method: str = "classes"
+    method: Method = METHODS["classes"]
     written: tuple[WrittenRule, ...] = ()
     rank_by: str = "intensity"
     law: str = "normal"
@@ -194,15 +217,25 @@ class RuleSet(NamedTuple):
     """Objects as an int; a share of the table as a Fraction."""
     min_confidence: Fraction = Fraction(0)
     max_conditions: int = 3
-    conclude: tuple[str, ...] | None = None
+    conclude: tuple[Condition, ...] | None = None
     holdout: Fraction | None = None
     by: str | None = None
+
+
+class AbsentColumn(NamedTuple):
+    """A column of a feature that the source of an `apply` lacks."""
+
+    name: str
+    option: str | None = None
+    """For one tick box of a set that has others left, its option."""
 
 
 class Application(NamedTuple):
     rule_set: str
     profile: Profile
     """The table's profile, bound to the columns of the new source."""
+    absent: dict[str, tuple[AbsentColumn, ...]]
+    """By feature."""
     span: Span
 
 

@@ -2,7 +2,16 @@
 
 from collections.abc import Sequence
 
+from ruleql import printer
+from ruleql.model import Value
+
 _WIDTH = 100
+
+
+def member(value: Value) -> str:
+    """A value of a domain, with its spellings."""
+    text = ("mandatory " if value.mandatory else "") + printer.value_word(value.name)
+    return text if value.spellings == (value.name,) else f"{text} = {' | '.join(map(printer.word, value.spellings))}"
 
 
 def value_list(members: Sequence[str], used: int, indent: str = "") -> str:
@@ -11,10 +20,10 @@ def value_list(members: Sequence[str], used: int, indent: str = "") -> str:
     if used + len(single) <= _WIDTH or len(single) < 24:
         return single
     lines = [""]
-    for member in members:
-        if lines[-1] and len(indent) + len(lines[-1]) + len(member) > _WIDTH - 10:
+    for text in members:
+        if lines[-1] and len(indent) + len(lines[-1]) + len(text) > _WIDTH - 10:
             lines.append("")
-        lines[-1] += f" {member},"
+        lines[-1] += f" {text},"
     return "{\n" + "".join(f"{indent}   {line}\n" for line in lines) + indent + "}"
 
 

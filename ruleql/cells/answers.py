@@ -1,18 +1,18 @@
 """A feature's distinct clean answers. Everywhere else an answer is only its number."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from ruleql.cells.numbers import AmbiguousNumber, plain_numbers
+from ruleql.cells.numbers import AmbiguousNumber, plain_numbers, same_number
+from ruleql.conditions import Among, Condition, State
 from ruleql.diagnostics import DataError, Diagnostic
 from ruleql.methods.sets import Array, Sets
 from ruleql.methods.tolerance import Attribute
-from ruleql.model import COMPARISONS, Condition, Feature
+from ruleql.model import Feature
+from ruleql.states import FIRST, MISSING, NOT_ASKED
 from ruleql.text import DATE, NUMBER, fold, shorten
-
-MISSING, NOT_ASKED, UNKNOWN, EMPTY, FIRST = range(5)
-"""The states have fixed numbers. From FIRST on, a single-valued feature's answers are its values."""
 
 
 class Answers:
@@ -26,20 +26,33 @@ class Answers:
     def __len__(self) -> int:
         return len(self.sets)
 
+    def _key(self, value: str) -> str:
+        key = fold(value, exact=self.feature.exact)
+        return same_number(key) if self.feature.ordered and not self.feature.domain else key
+
     @cached_property
     def _places(self) -> dict[str, int]:
-        return {fold(value, exact=self.feature.exact): place for place, value in enumerate(self.values)}
+        return {self._key(value): place for place, value in enumerate(self.values)}
 
     def place(self, value: str) -> int | None:
-        key = fold(value, exact=self.feature.exact)
+        """Where in the domain a value from the spec is."""
         # Numbers with a decimal comma are kept with a point.
-        pointed = fold(key.replace(",", "."))
-        return self._places.get(key, self._places.get(pointed) if NUMBER.fullmatch(pointed) else None)
+        pointed = self._key(value.replace(",", "."))
+        return self._places.get(self._key(value), self._places.get(pointed) if NUMBER.fullmatch(pointed) else None)
 
-    def spelt(self, value: str) -> str:
-        """A value from the spec as the results spell it."""
-        place = self.place(value)
-        return value if place is None else self.values[place]
+    def spelt(self, condition: Condition) -> Condition:
+        """A condition from the spec, with its values as the results spell them."""
+        if not isinstance(condition, Among):
+            return condition
+        places = zip(condition.values, map(self.place, condition.values), strict=True)
+        values = dict.fromkeys(value if place is None else self.values[place] for value, place in places)
+        return condition._replace(values=tuple(values))
+
+    @property
+    def steps(self) -> int:
+        """How many of the first values form a scale."""
+        feature = self.feature
+        return len(self.values) - feature.adds_other if feature.ordered and not feature.is_set else 0
 
     def text(self, answer: int) -> str:
         return ";".join(self.values[value] for value in self.sets[answer])
@@ -58,8 +71,8 @@ class Answers:
     def condition(self, *values: int) -> Condition:
         """That an answer holds one of these values, where the two past the domain are missing and empty."""
         if values[0] >= len(self.values):
-            return Condition(self.name, "is missing" if values[0] == len(self.values) else "is empty")
-        return Condition(self.name, "has any" if self.feature.is_set else "in", tuple(self.values[v] for v in values))
+            return State(self.name, "missing" if values[0] == len(self.values) else "empty")
+        return Among(self.name, tuple(self.values[value] for value in values), self.feature.is_set)
 
     @cached_property
     def tolerance_cells(self) -> Sets:
@@ -71,53 +84,49 @@ class Answers:
     def attribute(self, codes: Array) -> Attribute:
         return Attribute(self.tolerance_cells, np.where(codes == NOT_ASKED, MISSING, codes))
 
-    def named(self, condition: Condition) -> Array:
-        """The values that a condition names or, for a comparison, admits."""
+    def holding(self, values: Sequence[str]) -> Array:
+        """For each answer, how many of these values it holds."""
         named = np.zeros(len(self.values), bool)
-        if compare := COMPARISONS.get(condition.operator):
-            if self.feature.domain:
-                return compare(np.arange(len(named)), self.values.index(condition.values[0]))
-            if DATE.fullmatch(condition.values[0]):
-                return compare(self._days, condition.values[0])
-            return compare(self._numbers, float(condition.values[0]))
-        named[[place for value in condition.values if (place := self.place(value)) is not None]] = True
-        return named
+        named[[place for value in values if (place := self.place(value)) is not None]] = True
+        return np.bincount(self._owners[named[self.sets.items]], minlength=len(self))
+
+    @cached_property
+    def _owners(self) -> Array:
+        return self.sets.owners()
+
+    def positions(self, limit: str) -> tuple[Array, float]:
+        """Where each answer stands in the limit's order, NaN for nowhere, and where the limit stands."""
+        positions = np.full(len(self), np.nan)
+        if self.feature.domain:
+            positions[FIRST : FIRST + self.steps] = np.arange(self.steps)
+            return positions, self.values.index(limit)
+        is_day = DATE.fullmatch(limit)
+        positions[FIRST:] = self._days if is_day else self.numbers
+        return positions, _day_number(limit) if is_day else float(limit)
 
     @cached_property
     def _days(self) -> Array:
         if stray := next((value for value in self.values if not DATE.match(value)), None):
-            message = f"{self.name} is compared with a date, and {shorten(stray)} is not written as 2026-01-31 is"
+            message = (
+                f"{self.feature.label} is compared with a date, and {shorten(stray)} is not written as 2026-01-31 is"
+            )
             raise DataError(Diagnostic(message, self.feature.span, "rewrite it in an `sql` source, with strptime"))
-        return np.array(self.values, "U10")
+        return np.array(list(map(_day_number, self.values)))
 
     @cached_property
-    def _numbers(self) -> Array:
+    def numbers(self) -> Array:
+        """Each value as a number."""
         try:
             numbers = plain_numbers(self.values, self.feature.decimal)
             stray = next((value for value, number in zip(self.values, numbers, strict=True) if not number), None)
         except AmbiguousNumber as error:
             stray = self.values[error.position]
         if stray is not None:
-            message = f"{self.name} is compared with a number, and {shorten(stray)} is not clearly one"
+            message = f"{self.feature.label} is compared with a number, and {shorten(stray)} is not clearly one"
             raise DataError(Diagnostic(message, self.feature.span, "declare the feature `ordered`, to see its place"))
         return np.array(numbers, float)
 
-    def satisfying(self, condition: Condition, or_unknown: bool = False) -> Array:
-        """For each answer, whether it satisfies the condition."""
-        accepted = np.zeros(len(self), bool)
-        match condition.operator:
-            case "is missing":
-                accepted[[MISSING, NOT_ASKED]] = True
-            case "is answered":
-                accepted[EMPTY:] = True
-            case "is empty":
-                accepted[EMPTY] = True
-            case "!=" | "lacks":
-                accepted[EMPTY:] = ~self.sets.has_any(self.named(condition))[EMPTY:]
-            case "has all":
-                wanted = {fold(value, exact=self.feature.exact) for value in condition.values}
-                accepted = self.sets.keep_items(self.named(condition)[self.sets.items]).sizes == len(wanted)
-            case _:
-                accepted = self.sets.has_any(self.named(condition))
-        accepted[UNKNOWN] = or_unknown
-        return accepted
+
+def _day_number(text: str) -> int:
+    """A number that orders as the day does: 20260131."""
+    return int(text[:10].replace("-", ""))

@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ruleql import limits, printer
-from ruleql.cells.answers import EMPTY, FIRST, MISSING, NOT_ASKED, UNKNOWN, Answers
-from ruleql.cells.numbers import AmbiguousNumber, plain_numbers, without_unit
+from ruleql.cells.answers import Answers
+from ruleql.cells.numbers import AmbiguousNumber, plain_numbers, same_number, without_unit
 from ruleql.cells.splitting import NOTHING_CHOSEN, splitter
 from ruleql.cells.ticks import tick_items
 from ruleql.diagnostics import listing, nearest
 from ruleql.methods.sets import Array, Sets
 from ruleql.model import Feature
+from ruleql.states import EMPTY, FIRST, MISSING, NOT_ASKED, UNKNOWN
 from ruleql.text import LIST_START, NOT_ASKED_CELL, NUMBER, fold, shorten, spellings
 
 
@@ -129,9 +130,11 @@ class _ItemReader:
             meanings[plain] = self._declared(plain, keys)
         else:
             if feature.ordered or feature.decimal == ",":
-                for item, number in zip(plain, self._numbers(plain, feature.ordered)[0], strict=True):
+                numbers, unit = self._numbers(plain, feature.ordered)
+                for item, number in zip(plain, numbers, strict=True):
                     if number:
-                        self.texts[item] = keys[item] = number
+                        self.texts[item] = str(Decimal(number) / 100) if unit == "%" else number
+                        keys[item] = same_number(self.texts[item]) if feature.ordered else number
             meanings[plain] = self._open(plain, keys)
         return meanings
 
@@ -169,7 +172,10 @@ class _ItemReader:
         if unmatched := [item for item in items if keys[item] not in meaning]:
             with suppress(AmbiguousNumber):
                 numbers = plain_numbers([keys[item] for item in unmatched], feature.decimal)
-                meaning |= {keys[i]: meaning[n] for i, n in zip(unmatched, numbers, strict=True) if n in meaning}
+                same = same_number if feature.ordered else str
+                by_number = {same(key): place for key, place in meaning.items()}
+                pairs = ((keys[item], same(number)) for item, number in zip(unmatched, numbers, strict=True) if number)
+                meaning |= {key: by_number[number] for key, number in pairs if number in by_number}
         self._spellings([item for item in items if keys[item] in meaning], keys)
         strays = self._by_count([item for item in items if keys[item] not in meaning and self.counts[item]], keys)
         if strays and not feature.otherwise:
@@ -208,7 +214,7 @@ class _ItemReader:
     def _numbers(self, items: Sequence[int], required: bool) -> tuple[list[str | None], str]:
         """The items as plain numbers, and the unit that they were written in."""
         texts, unit = [self.texts[item] for item in items], ""
-        if self.feature.bounds is not None:
+        if self.feature.takes_units:
             texts, unit = without_unit(texts)
         try:
             numbers = plain_numbers(texts, self.feature.decimal)
@@ -220,7 +226,7 @@ class _ItemReader:
             )
             marker = printer.values([shorten(self.texts[words[0][0]])])
             hint = f"correct it or, if it means no answer, add `missing {marker}`"
-            if self.feature.bounds is None:
+            if not self.feature.takes_units:
                 hint += "; list words in order with `in {…}`, and put amounts with a unit into `bins`"
             raise self._problem(words, "is not a number", hint)
         return numbers, unit
@@ -238,4 +244,4 @@ class _ItemReader:
 
         cells = groups[0] if self.held is None else self.held.owners()[np.isin(self.held.items, groups[0])].tolist()
         others = f"; the same goes for {listing(map(shown, groups[1:]), 4)}" if len(groups) > 1 else ""
-        return CellProblem(cells, f"{self.feature.name}: {shown(groups[0])} {complaint}{others}", hint)
+        return CellProblem(cells, f"{self.feature.label}: {shown(groups[0])} {complaint}{others}", hint)

@@ -57,3 +57,8 @@ def plain_numbers(texts: Sequence[str], decimal: str | None) -> list[str | None]
         if point and comma and point != comma and points == commas and (commas or "," in texts[position]):
             raise AmbiguousNumber(position)
     return [(comma or point) if commas else (point or comma) for point, comma in readings]
+
+
+def same_number(text: str) -> str:
+    """One text for all the spellings of a plain number, such as 2.5, 2.50 and 25e-1. Any other stays as it is."""
+    return repr(float(text) + 0.0) if NUMBER.fullmatch(text) else text

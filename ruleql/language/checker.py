@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Protocol
 
 from ruleql.diagnostics import DataError, Diagnostic, Span, SpecError, placed_at, suggestion
+from ruleql.language.applying import check_application
 from ruleql.language.columns import Binder
 from ruleql.language.features import FROM, THETA, check_domain, check_rare, check_theta
 from ruleql.language.problems import Problems
-from ruleql.language.profiles import Features, applied_profile, check_profile, table_profile
+from ruleql.language.profiles import Features, check_profile, table_profile
 from ruleql.language.rules import LAWS, check_rules, check_table
 from ruleql.language.sources import check_source
 from ruleql.language.syntax import Document, Node, Word
@@ -203,8 +204,7 @@ class _Checker:
             seen.add((rules.name, source.name))
             table = checked[0]
             old, new = self.binders[table.profile.source], self._binder(source)
-            profile = applied_profile(table, old, new, statement.span, self.problems)
-            yield Application(rules.name, profile, statement.span)
+            yield check_application(statement, rules, table, old, new, self.problems)
 
 
 def _stand_in(name: Word) -> Source:

@@ -7,7 +7,7 @@ from os.path import commonprefix
 from ruleql.language.columns import Binder
 from ruleql.language.problems import Problems, is_percent
 from ruleql.language.syntax import Node, Word
-from ruleql.model import Bound, Feature, Rare, Theta, Value
+from ruleql.model import BinEnd, Feature, Rare, Theta, Value
 from ruleql.text import fold, spelling
 
 Domain = tuple[Value, ...]
@@ -82,6 +82,7 @@ def _bound(name: Word, clauses: Mapping[str, Node], binder: Binder, reserved: Co
         return column_feature(name.name, -1, name, binder)._replace(
             columns=tuple(options),
             options=tuple(options.values()),
+            pattern=clause.texts[0] if clause.kind == "from_columns" else None,
             question=shared.rpartition(" - ")[0] or shared.rpartition(" ")[0] or name.name,
             is_set=True,
         )
@@ -94,8 +95,8 @@ def _bound(name: Word, clauses: Mapping[str, Node], binder: Binder, reserved: Co
 def _with_otherwise(feature: Feature, fallback: str) -> Feature:
     domain = feature.domain
     if fallback == "other" and domain and all(fold(value.name) != "other" for value in domain):
-        domain = (*domain, Value("other", ("other",)))
-    return feature._replace(otherwise=fallback, domain=domain)
+        feature = feature._replace(domain=(*domain, Value("other", ("other",))), adds_other=True)
+    return feature._replace(otherwise=fallback)
 
 
 def _differ_in_case(domain: Domain) -> bool:
@@ -126,13 +127,13 @@ def check_domain(members: Node, problems: Problems) -> Domain:
 
 def _binned(feature: Feature, clause: Node, problems: Problems) -> Feature:
     example = "for example: bins {young < 30, middle <= 59, old}"
-    bounds: list[Bound] = []
+    bounds: list[BinEnd] = []
     for node in clause.nodes:
         if len(node.words) == 1:
             if node is not clause.nodes[-1]:
                 problems.add(node.span, "only the last bin may go without an upper end", example)
             continue
-        bounds.append(Bound(float(problems.amount(node.nodes[0])), node.texts[1] == "<="))
+        bounds.append(BinEnd(float(problems.amount(node.nodes[0])), node.texts[1] == "<="))
         if node.texts[1] not in ("<", "<="):
             problems.add(node.span, "a bin is given by its upper end, with < or <=", example)
         elif len(bounds) > 1 and bounds[-1] <= bounds[-2]:
@@ -141,6 +142,7 @@ def _binned(feature: Feature, clause: Node, problems: Problems) -> Feature:
     return feature._replace(
         domain=check_domain(names, problems),
         bounds=tuple(bounds),
+        takes_units=True,
         in_percent=any(is_percent(end) for node in clause.nodes for end in node.nodes),
     )
 

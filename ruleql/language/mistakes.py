@@ -39,6 +39,7 @@ _FORMS = {
     "group": "group by student_id",
     "count": "count by people",
     "weight": "weight by weight",
+    "cluster": "cluster by student_id",
 }
 # A keyword that only one kind of place accepts, and what to say about a stranger there.
 _PLACES = {

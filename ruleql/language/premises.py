@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterable
 
+from ruleql.conditions import COMPARISONS, Among, Bound, Condition, Premise, State
 from ruleql.diagnostics import suggestion
 from ruleql.language.problems import Problems
 from ruleql.language.syntax import Node, Word
-from ruleql.model import COMPARISONS, Condition, Feature, Premise
+from ruleql.model import Feature
 from ruleql.text import DATE, NUMBER, fold, spelling
 
-_ON_SETS = {"=": "has any", "in": "has any", "has": "has any", "!=": "lacks"}
-_ON_SINGLE_VALUES = {"=": "in"}
 SET_OPERATORS = ("has", "has any", "has all", "lacks", "is empty")
 
 
@@ -19,27 +18,40 @@ def operator_of(node: Node) -> str:
 
 def check_premise(nodes: Iterable[Node], find: Callable[[Node], Feature | None], problems: Problems) -> Premise:
     """`find` gives the feature that a condition is about, or reports that there is none."""
-    return tuple(_condition(node, feature, problems) for node in nodes if (feature := find(node)))
+    return tuple(check_condition(node, feature, problems) for node in nodes if (feature := find(node)))
 
 
-def _condition(node: Node, feature: Feature, problems: Problems) -> Condition:
+def check_condition(node: Node, feature: Feature, problems: Problems) -> Condition:
     operator = operator_of(node)
     words = node.words[2:] if node.kind == "compare" else node.words[1:]
     if operator in SET_OPERATORS and not feature.is_set:
         problems.add(node.span, f"{feature.name} holds one value", "use =, != or in, or declare it as a `set`")
-    elif operator in COMPARISONS:
-        if feature.is_set:
-            problems.add(node.span, f"{feature.name} is a set, and has no one place in an order", "use `has any`")
-        elif feature.domain and not feature.ordered:
-            problems.add(node.span, f"the values of {feature.name} have no order", "declare it `ordered`")
-        elif not feature.domain and not (NUMBER.fullmatch(words[0].name) or DATE.fullmatch(words[0].name)):
-            hint = f'write a date as "2026-01-31", or list the values of {feature.name} with `in {{…}} ordered`'
-            problems.add(words[0].span, f"{words[0].text} is not a number", hint)
-    elif not words and not operator.startswith("is "):
+    if operator.startswith("is "):
+        return State(feature.name, operator.removeprefix("is "))
+    if operator in COMPARISONS:
+        return _bound(node, feature, problems)
+    if not words:
         problems.add(node.span, "this list has no values", "name one, or write `is missing` or `is empty`")
-    values = dict.fromkeys(check_value(word, feature, problems) for word in words)
-    names = _ON_SETS if feature.is_set else _ON_SINGLE_VALUES
-    return Condition(feature.name, names.get(operator, operator), tuple(values))
+    spelt = (check_value(word, feature, problems) for word in words)
+    values = tuple({fold(value, exact=feature.exact): value for value in spelt}.values())
+    if operator in ("!=", "lacks"):
+        return Among(feature.name, values, feature.is_set, "none")
+    return Among(feature.name, values, feature.is_set, "all" if operator == "has all" and len(values) > 1 else "any")
+
+
+def _bound(node: Node, feature: Feature, problems: Problems) -> Bound:
+    word = node.words[2]
+    limit = check_value(word, feature, problems)
+    if feature.is_set:
+        problems.add(node.span, f"{feature.name} is a set, and has no one place in an order", "use `has any`")
+    elif feature.domain and not feature.ordered:
+        problems.add(node.span, f"the values of {feature.name} have no order", "declare it `ordered`")
+    elif feature.domain and feature.adds_other and limit == feature.domain[-1].name:
+        problems.add(word.span, f"other is no step of {feature.name}", "compare with a step, or write = or !=")
+    elif not feature.domain and not (NUMBER.fullmatch(word.name) or DATE.fullmatch(word.name)):
+        hint = f'write a date as "2026-01-31", or list the values of {feature.name} with `in {{…}} ordered`'
+        problems.add(word.span, f"{word.text} is not a number", hint)
+    return Bound(feature.name, node.texts[1], limit)
 
 
 def check_value(word: Word, feature: Feature, problems: Problems) -> str:

@@ -1,16 +1,17 @@
-"""Checking `profile` statements, and the profiles that `table` and `apply` imply."""
+"""Checking `profile` statements, and the profile that a `table` of a source implies."""
 
 from collections.abc import Iterable, Mapping
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
-from ruleql.diagnostics import Span, listing, suggestion
+from ruleql.conditions import COMPARISONS
+from ruleql.diagnostics import Span, suggestion
 from ruleql.language.columns import Binder
 from ruleql.language.features import Domain, check_feature, column_feature
 from ruleql.language.premises import SET_OPERATORS, check_premise, operator_of
 from ruleql.language.problems import Problems
 from ruleql.language.syntax import Node, Word
-from ruleql.model import COMPARISONS, Feature, Profile, Table
+from ruleql.model import Feature, Profile
 from ruleql.text import NUMBER, fold, unique_names
 
 _FEATURES = ("mandatory", "optional")
@@ -44,7 +45,9 @@ def check_profile(statement: Node, binder: Binder, domains: Mapping[str, Domain]
         column_feature(node.words[0].name, binder.one(node.words[0]), node.words[0], binder) if node else None
         for node in (settings.get("count_by"), settings.get("weight_by"))
     )
+    cluster_by = binder.one(settings["cluster_by"].words[0]) if "cluster_by" in settings else None
     reserved = {*key, *(feature.columns[0] for feature in (count_by, weight_by) if feature)}
+    reserved.update(() if cluster_by is None else (cluster_by,))
     reserved.update(at for node in statement.each("ignore") for word in node.words for at in binder.all(word))
 
     features: dict[str, Feature] = {}
@@ -64,7 +67,8 @@ def check_profile(statement: Node, binder: Binder, domains: Mapping[str, Domain]
         problems.add(statement.words[0].span, "this profile has no features", "add `optional NAME` or `optional *`")
 
     name, grouped = statement.words[0].name, "group_by" in settings
-    profile = Profile(name, binder.source.name, statement.span, features, {}, key, grouped, (), count_by, weight_by)
+    profile = Profile(name, binder.source.name, statement.span, features, {}, key, grouped)
+    profile = profile._replace(count_by=count_by, weight_by=weight_by, cluster_by=cluster_by)
     return Features(_with_premises(profile, statement, binder, problems), complete, problems)
 
 
@@ -110,7 +114,8 @@ def _feature_or_filter(features: Features, binder: Binder, condition: Node) -> F
             return feature
         # A number is compared with the cell itself, and not with its bin.
         name = unique_names([f"{feature.name}_number"], features.profile.features)[0]
-        return filters.setdefault(name, feature._replace(name=name, domain=None, bounds=None, when=()))
+        cell = feature._replace(name=name, domain=None, bounds=None, when=(), stands_for=feature.name)
+        return filters.setdefault(name, cell)
     if not binder.columns.find(word.text):
         return features.find(word) if binder.known else None
     feature = filters.get(word.name) or column_feature(word.name, binder.one(word), word, binder)
@@ -136,55 +141,3 @@ def table_profile(statement: Node, binder: Binder, problems: Problems) -> Featur
     features = {name: f._replace(is_set=fold(name) not in decisions, separator=";") for name, f in features.items()}
     profile = Profile(statement.words[0].name, binder.source.name, statement.span, features, {}, key)
     return Features(profile, binder.known, problems)
-
-
-def applied_profile(table: Table, old: Binder, new: Binder, span: Span, problems: Problems) -> Profile:
-    """The table's profile over another source, whose columns are found by name."""
-
-    def moved(position: int) -> int | None:
-        name = old.name(position)
-        found, twins = new.columns.named(name), old.columns.named(name)
-        occurrence = twins.index(position) if position in twins else 0
-        return found[occurrence] if occurrence < len(found) else None
-
-    def rebound(feature: Feature | None) -> Feature | None:
-        columns = [moved(position) for position in feature.columns] if feature else [None]
-        if feature is None or None in columns:
-            return None
-        return feature._replace(
-            columns=tuple(position for position in columns if position is not None),
-            missing=feature.missing + new.source.missing,
-            unknown=feature.unknown + new.source.unknown,
-            decimal=new.source.decimal or feature.decimal,
-        )
-
-    profile = table.profile
-    present = {name: f for name, old_f in (profile.features | profile.filters).items() if (f := rebound(old_f))}
-    while lost := [name for name, f in present.items() if any(test.feature not in present for test in f.when)]:
-        present = {name: feature for name, feature in present.items() if name not in lost}
-    absent = [profile.features[name].question for name in table.conditions if name not in present]
-    if absent and old.known and new.known:
-        hint = f"it needs the columns that the conditions of {table.name} are read from, under the same names"
-        problems.add(span, f"{new.source.name} has no column for {listing(absent)}", hint)
-    key = [position for position in map(moved, profile.key) if position is not None]
-    if profile.grouped and len(key) < len(profile.key) and old.known and new.known:
-        problems.add(span, f"{new.source.name} lacks a column of `group by`", "add it, under the same name")
-    # New objects have no decision yet, under any name.
-    decided = profile.features[table.decision].columns if table.decision in profile.features else ()
-    where = tuple(t for t in profile.where if t.feature in present and profile.feature(t.feature).columns != decided)
-    wanted = [*table.conditions, *filter(None, [table.decision]), *(test.feature for test in where)]
-    for name in wanted:
-        wanted.extend(
-            test.feature for test in (present[name].when if name in present else ()) if test.feature not in wanted
-        )
-    return profile._replace(
-        name=f"{profile.name} in {new.source.name}",
-        source=new.source.name,
-        span=span,
-        features={name: present[name] for name in wanted if name in present},
-        filters={},
-        key=tuple(key) if len(key) == len(profile.key) else (),
-        where=where,
-        count_by=rebound(profile.count_by),
-        weight_by=rebound(profile.weight_by),
-    )

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from ruleql import limits
+from ruleql.conditions import Among
 from ruleql.language.premises import check_premise, check_value
 from ruleql.language.problems import Problems, is_percent
 from ruleql.language.profiles import Features
 from ruleql.language.syntax import Node
-from ruleql.model import Feature, RuleSet, Selection, Table, WrittenRule
+from ruleql.model import METHODS, WRITTEN, Feature, RuleSet, Selection, Table, WrittenRule
 
-METHODS = ("classes", "cover", "shortest", "search")
 MEASURES = ("intensity", "index", "confidence", "lift", "support", "entropic", "implifiance")
 LAWS = ("normal", "poisson", "binomial")
 _CONDITIONS = ("conditions", "every_condition", "useful_conditions")
@@ -52,12 +52,12 @@ def check_rules(statement: Node, table: Table | None, features: Features | None,
     settings = problems.settings(node for node in statement.nodes if node.kind != "rule")
     rules = RuleSet(statement.words[0].name, statement.words[1].name, statement.span)
     if node := settings.get("method"):
-        rules = rules._replace(method=problems.choice(node.words[0], METHODS, "method"))
+        rules = rules._replace(method=METHODS[problems.choice(node.words[0], METHODS, "method")])
     if any(statement.each("rule")):
         if node:
             problems.add(node.span, "written rules need no method", "move them to a `rules` statement of their own")
-        rules = rules._replace(method="written")
-    if rules.method == "search":
+        rules = rules._replace(method=WRITTEN)
+    if rules.method.is_search:
         rules = rules._replace(best=Selection(_SEARCH_BEST), min_support=_SEARCH_SUPPORT)
     for node in settings.values():
         rules = _with_setting(rules, node, problems)
@@ -67,7 +67,8 @@ def check_rules(statement: Node, table: Table | None, features: Features | None,
     if table is None or features is None or (decision := table.profile.features.get(table.decision or "")) is None:
         return rules
     if node := settings.get("conclude"):
-        rules = rules._replace(conclude=tuple(check_value(word, decision, problems) for word in node.words))
+        conclusions = (Among(decision.name, (check_value(word, decision, problems),)) for word in node.words)
+        rules = rules._replace(conclude=tuple(conclusions))
         if not node.words:
             problems.add(node.span, "this list has no values", f"name a value of {decision.name}")
     if (node := settings.get("by")) and (by := features.find(node.words[0])):
@@ -124,7 +125,7 @@ def _check_direction(node: Node | None, measure: str, problems: Problems) -> Non
 
 
 def _check_search(rules: RuleSet, settings: Mapping[str, Node], problems: Problems) -> None:
-    if rules.method != "search":
+    if not rules.method.is_search:
         if node := settings.get("max_conditions"):
             problems.add(node.span, "only a search limits its conditions", "add `method search`, or remove this")
         return
@@ -152,4 +153,5 @@ def _written(node: Node, table: Table, decision: Feature, features: Features, pr
         problems.add(
             concluded.span, f"the decision of {table.name} is {decision.name}", f"write `then {decision.name} = …`"
         )
-    return WrittenRule(check_premise(node.nodes, find, problems), check_value(value, decision, problems))
+    conclusion = Among(decision.name, (check_value(value, decision, problems),))
+    return WrittenRule(check_premise(node.nodes, find, problems), conclusion)

@@ -87,10 +87,18 @@ def premise_counts(relation: str, decision: str, premises: Sequence[str], parts:
     return f"SELECT {decision}, {masses} FROM {relation} GROUP BY {decision}"
 
 
-def class_counts(parts: int) -> str:
-    """Each class's mass for each decision, from memberships(class, pattern) and the patterns' masses."""
-    masses = ", ".join(f"sum(m{number}) AS m{number}" for number in range(parts))
-    return f"SELECT class, decision, {masses} FROM memberships JOIN patterns USING (pattern) GROUP BY ALL"
+def class_counts(parts: int, has_unknown: bool = False) -> str:
+    """Each class's mass for each decision, from memberships(class, pattern, known) and the patterns' masses.
+    With unknown cells, the mass of the known memberships follows."""
+    masses = [f"sum(m{number}) AS m{number}" for number in range(parts)]
+    masses += [f"sum(if(known, m{number}, 0)) AS known{number}" for number in range(parts * has_unknown)]
+    return f"SELECT class, decision, {', '.join(masses)} FROM memberships JOIN patterns USING (pattern) GROUP BY ALL"
+
+
+def person_sizes(relation: str, people: str) -> str:
+    """Σm and Σm², where m is the number of objects that a person has; and the number of persons."""
+    sizes = f"SELECT sum({people}) AS m FROM {relation} GROUP BY person"
+    return f"SELECT sum(m), sum(m * m), count(*) FROM ({sizes}) AS persons"
 
 
 def distinct_rows(relation: str, columns: Sequence[str], parts: Sequence[str]) -> str:

@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from ruleql.sql.dialects import Dialect
+from ruleql.sql.dialects import Dialect, number
 from ruleql.text import NOT_ASKED_CELL
+
+_MOST_DRAWS = 24
 
 
 def key(dialect: Dialect, columns: Sequence[int]) -> str:
@@ -38,6 +40,28 @@ def if_asked(dialect: Dialect, asked: str, cell: str) -> str:
     return f"CASE WHEN {asked} THEN {cell} ELSE {dialect.literal(NOT_ASKED_CELL)} END"
 
 
-def is_held_out(share: Fraction) -> str:
-    """By a hash of the object, so that the split depends on neither the run nor the engine."""
-    return f"md5(object) < '{int(share * 16**8):08x}'"
+def unless_asked(asked: str, cell: str) -> str:
+    return f"CASE WHEN {asked} THEN NULL ELSE {cell} END"
+
+
+def person(dialect: Dialect, column: int, row: str) -> str:
+    """Who a row belongs to under `cluster by`. Where that is blank, the row is a person of its own."""
+    return f"coalesce({key(dialect, [column])}, {dialect.concat([dialect.literal('|'), row])})"
+
+
+def is_held_out(share: Fraction, name: str = "object") -> str:
+    """By a hash of a name, so that the split depends on neither the run nor the engine."""
+    return f"md5({name}) < '{int(share * 16**8):08x}'"
+
+
+def held_out_people(share: Fraction) -> str:
+    """How many of a counted row's people are held out, each by a draw of their own.
+
+    Past `_MOST_DRAWS` people, the draws' departure from the share is scaled to the spread of that many.
+    """
+    draws = (
+        f"CASE WHEN people <= {earlier} THEN 0 WHEN {is_held_out(share, f'concat(object, {mark!r})')} THEN 1 ELSE 0 END"
+        for earlier, mark in enumerate("#" * length for length in range(_MOST_DRAWS))
+    )
+    drawn, rate = f"least(people, {_MOST_DRAWS})", number(float(share))
+    return f"round(people * {rate} + ({' + '.join(draws)} - {drawn} * {rate}) * sqrt(people / {drawn}))"

@@ -1,46 +1,62 @@
-"""Conditions as SQL over a table's cleaned rows, and the views that are built on those rows.
+"""A table's cleaned rows in SQL: a column as conditions test it, and the views that are built on those rows.
 
 In cleaned rows a missing answer is null, an unknown one is '*' or ['*'], and a set is a list.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from ruleql.model import Condition
 from ruleql.sql.counting import all_of
 from ruleql.sql.dialects import DUCKDB, Dialect
+from ruleql.text import DATE
 
 UNKNOWN = "*"
 
 
 class Column(NamedTuple):
+    """A feature's column among the cleaned rows."""
+
+    dialect: Dialect
     name: str
     is_set: bool
     has_unknown: bool
+    steps: Sequence[str]
+    """The steps of a declared scale."""
+    odd_numbers: Callable[[], Mapping[str, float]]
+    """Gives the values that are numbers, but not as SQL writes them."""
 
+    @property
+    def _cell(self) -> str:
+        return self.dialect.identifier(self.name)
 
-def predicate(dialect: Dialect, column: Column, condition: Condition, or_unknown: bool) -> str:
-    """Comparisons of order must already be lists of values."""
-    name, values = dialect.identifier(column.name), condition.values
-    unknown = (UNKNOWN,) if column.has_unknown else ()
-    lenient = unknown if or_unknown else ()
+    def holds_any(self, values: Sequence[str]) -> str:
+        if self.is_set:
+            return self.dialect.has_any(self._cell, values)
+        literals = self.dialect.literals(values)
+        return f"{self._cell} = {literals}" if len(values) == 1 else f"{self._cell} IN ({literals})"
 
-    def holds(some: Sequence[str]) -> str:
-        if not some:
-            return "FALSE"
-        if column.is_set:
-            return dialect.has_any(name, some)
-        return f"{name} = {dialect.literal(some[0])}" if len(some) == 1 else f"{name} IN ({dialect.literals(some)})"
+    def is_in_state(self, state: str) -> str:
+        match state:
+            case "missing":
+                return f"{self._cell} IS NULL"
+            case "unknown":
+                return self.holds_any([UNKNOWN])
+            case "empty":
+                return self.dialect.is_empty(self._cell)
+        return f"{self._cell} IS NOT NULL" + (f" AND NOT {self.is_in_state('unknown')}" if self.has_unknown else "")
 
-    match condition.operator:
-        case "in" | "has any":
-            return holds(values + lenient)
-        case "has all":
-            return all_of(holds((value, *lenient)) for value in values)
-        case "!=" | "lacks" | "is answered":
-            return f"{name} IS NOT NULL AND NOT {holds(values + unknown)}"
-    state = f"{name} IS NULL" if condition.operator == "is missing" else dialect.is_empty(name)
-    return f"({state} OR {holds(lenient)})" if lenient else state
+    def positions(self, limit: str) -> tuple[str, str]:
+        if self.steps:
+            ranks = {step: rank for rank, step in enumerate(self.steps, 1)}
+            return f"CASE {self._cell} {self._cases(ranks)} END", str(ranks[limit])
+        if DATE.fullmatch(limit):
+            return f"substr(nullif({self._cell}, '{UNKNOWN}'), 1, 10)", self.dialect.literal(limit)
+        number = f"TRY_CAST({self._cell} AS DOUBLE)"
+        odd = self.odd_numbers()
+        return f"CASE {self._cell} {self._cases(odd)} ELSE {number} END" if odd else number, limit
+
+    def _cases(self, numbers: Mapping[str, float]) -> str:
+        return " ".join(f"WHEN {self.dialect.literal(text)} THEN {number}" for text, number in numbers.items())
 
 
 def binary_form(table: str, columns: Sequence[tuple[Column, Sequence[str]]], names: Sequence[str]) -> str:

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ruleql.cells.cleaning import CellProblem, clean
-from ruleql.model import Bound, Feature, Value
+from ruleql.model import BinEnd, Feature, Value
 
 
 @settings(max_examples=300)
@@ -18,7 +18,7 @@ from ruleql.model import Bound, Feature, Value
             {},
             {"ordered": True},
             {"domain": (Value("a,a", ("a,a",)), Value("other", ("other",))), "otherwise": "other"},
-            {"domain": (Value("low", ()),), "bounds": (Bound(5, True),)},
+            {"domain": (Value("low", ()),), "bounds": (BinEnd(5, True),)},
         ]
     ),
     st.sampled_from([None, ";", ","]),

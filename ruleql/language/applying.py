@@ -1,0 +1,134 @@
+"""Checking `apply`: a table's profile over another source, whose columns are found by name."""
+
+from collections.abc import Iterable
+
+from ruleql.conditions import Among, Condition
+from ruleql.diagnostics import Diagnostic, listing
+from ruleql.language.columns import Binder
+from ruleql.language.problems import Problems
+from ruleql.language.syntax import Node
+from ruleql.model import AbsentColumn, Application, Feature, Profile, RuleSet, Table
+from ruleql.text import fold
+
+
+def check_application(
+    statement: Node, rules: RuleSet, table: Table, old: Binder, new: Binder, problems: Problems
+) -> Application:
+    """Which columns are needed depends on the rules that are found, so only the certain lacks are mistakes yet."""
+    mover, profile = _ColumnMover(old, new), table.profile
+    present, absent = mover.features(profile)
+    key = tuple(position for position in map(mover.moved, profile.key) if position is not None)
+    # New objects have no decision yet, under any name.
+    decided = profile.features[table.decision].columns if table.decision in profile.features else ()
+    where = (test for test in profile.where if profile.feature(test.feature).columns != decided)
+    applied = Profile(
+        name=f"{profile.name} in {new.source.name}",
+        source=new.source.name,
+        span=statement.span,
+        features={name: present[name] for name in profile.features if name in present},
+        filters={name: present[name] for name in profile.filters if name in present},
+        key=key if len(key) == len(profile.key) else (),
+        grouped=profile.grouped,
+        where=tuple(test for test in where if test.feature in present),
+        count_by=mover.whole(profile.count_by),
+        weight_by=mover.whole(profile.weight_by),
+        is_applied=True,
+    )
+    application = Application(rules.name, applied, absent, statement.span)
+    if old.known and new.known:
+        if profile.grouped and not applied.key:
+            problems.add(
+                statement.span, f"{new.source.name} lacks a column of `group by`", "add it, under the same name"
+            )
+        if not any(name in present for name in table.conditions):
+            problems.found.append(_lacks(application, (c for name in table.conditions for c in absent.get(name, ()))))
+        elif mistake := lacking_columns(application, (test for rule in rules.written for test in rule.premise)):
+            problems.found.append(mistake)
+    return application
+
+
+def lacking_columns(application: Application, conditions: Iterable[Condition]) -> Diagnostic | None:
+    """The mistake, if the new source lacks a column that one of these conditions is decided by."""
+    needed = [
+        column
+        for condition in conditions
+        for column in application.absent.get(condition.feature, ())
+        if column.option is None or _depends_on(condition, column.option, application.profile)
+    ]
+    return _lacks(application, needed) if needed else None
+
+
+def _depends_on(condition: Condition, option: str, profile: Profile) -> bool:
+    """Only a test that some other boxes are ticked can do without a tick box."""
+    feature = profile.feature(condition.feature)
+    if not isinstance(condition, Among) or condition.wanted == "none" or feature.domain:
+        return True
+    return fold(option) in map(fold, condition.values)
+
+
+def _lacks(application: Application, columns: Iterable[AbsentColumn]) -> Diagnostic:
+    names = listing(dict.fromkeys(column.name for column in columns))
+    hint = f"the rules of {application.rule_set} read it; add it under the same name, or leave it out of the conditions"
+    return Diagnostic(f"{application.profile.source} has no column for {names}", application.span, hint)
+
+
+class _ColumnMover:
+    """Finds the columns of one source in another."""
+
+    def __init__(self, old: Binder, new: Binder) -> None:
+        self.old, self.new = old, new
+
+    def moved(self, position: int) -> int | None:
+        name = self.old.name(position)
+        found, twins = self.new.columns.named(name), self.old.columns.named(name)
+        occurrence = twins.index(position) if position in twins else 0
+        return found[occurrence] if occurrence < len(found) else None
+
+    def features(self, profile: Profile) -> tuple[dict[str, Feature], dict[str, tuple[AbsentColumn, ...]]]:
+        """The features that can be read, and the columns that each one lacks."""
+        present, absent = {}, {}
+        for name, feature in (profile.features | profile.filters).items():
+            bound = self._ticks(feature) if feature.options is not None else self.whole(feature)
+            options = feature.options if bound and feature.options else [None] * len(feature.columns)
+            pairs = zip(feature.columns, options, strict=True)
+            if lost := tuple(AbsentColumn(self.old.name(at), option) for at, option in pairs if self.moved(at) is None):
+                absent[name] = lost
+            if bound:
+                present[name] = bound
+        # Who was asked cannot be told without the features that say so.
+        while lost_tests := {name: t for name, f in present.items() for t in f.when if t.feature not in present}:
+            for name, test in lost_tests.items():
+                absent[name] = absent.get(test.feature, ())
+                del present[name]
+        return present, absent
+
+    def whole(self, feature: Feature | None) -> Feature | None:
+        position = self.moved(feature.columns[0]) if feature else None
+        return None if feature is None or position is None else self._at(feature, (position,))
+
+    def _ticks(self, feature: Feature) -> Feature | None:
+        """The tick boxes that are still there, and any that the form has gained."""
+        assert feature.options is not None
+        moved = zip(map(self.moved, feature.columns), feature.options, strict=True)
+        if not (kept := {position: option for position, option in moved if position is not None}):
+            return None
+        if feature.pattern:
+            beside = self.new.columns.matching(feature.pattern)
+        else:
+            beside = {position: self.new.name(position) for position in range(min(kept), max(kept))}
+        gained = {
+            position: option
+            for position, option in beside.items()
+            if position not in self.new.spare and not self.old.columns.named(self.new.name(position))
+        }
+        options = kept | gained
+        return self._at(feature, tuple(options))._replace(options=tuple(options.values()))
+
+    def _at(self, feature: Feature, columns: tuple[int, ...]) -> Feature:
+        source = self.new.source
+        return feature._replace(
+            columns=columns,
+            missing=feature.missing + source.missing,
+            unknown=feature.unknown + source.unknown,
+            decimal=source.decimal or feature.decimal,
+        )
