@@ -8,10 +8,20 @@ import numpy as np
 from ruleql import limits
 from ruleql.diagnostics import limit_error
 from ruleql.methods.bits import words_for
+from ruleql.methods.mass import Mass
 from ruleql.methods.sets import Array, Sets, batches, in_parallel, ranges, sort_pairs
 
 
-class Candidates(NamedTuple):
+class Marks(NamedTuple):
+    """Which conditions the answers of one feature satisfy."""
+
+    direct: Sets
+    """Each answer's conditions; of a run of bounds, only the narrowest."""
+    runs: list[slice]
+    """Runs of conditions in which each admits all that the one before does."""
+
+
+class Extensions(NamedTuple):
     """Prefix p, extended by each of `lasts[starts[p]:][:sizes[p]]` in turn."""
 
     prefixes: Array
@@ -25,15 +35,14 @@ class Bitsets:
 
     def __init__(
         self,
-        satisfies: Sequence[Sets],
+        marks: Sequence[Marks],
         codes: Sequence[Array],
         strata: Array,
-        masses: Array | None,
+        mass: Mass,
         shape: tuple[int, int],
         threads: int,
     ) -> None:
-        """`satisfies` gives the conditions of each answer of each feature, `codes` each row's
-        answers, and `shape` the numbers of conditions and of strata."""
+        """`codes` has each row's answers, and `shape` the numbers of conditions and of strata."""
         from ruleql.methods import kernel
 
         sizes = np.bincount(strata, minlength=shape[1])
@@ -46,22 +55,26 @@ class Bitsets:
         positions = np.empty(len(strata), np.int64)
         positions[sort_pairs(strata, np.arange(len(strata)))[1]] = ranges(self._bounds[:-1] * 64, sizes)
         self._bits = np.zeros((shape[0], self._bounds[-1]), np.uint64)
-        self._masses = np.zeros((0 if masses is None else self._bounds[-1] * 64 + 1, 3))
-        if masses is not None:
-            self._masses[positions] = masses
+        self._masses = np.zeros((0 if mass.is_ones else self._bounds[-1] * 64 + 1, 3))
+        self._parts = mass.parts.shape[-1]
+        if not mass.is_ones:
+            self._masses[positions] = mass.parts
         self._threads = threads
 
         def mark(feature: int) -> None:
-            sets = satisfies[feature]
+            sets, runs = marks[feature]
             kernel.mark(self._bits, positions, codes[feature].astype(np.int32), sets.starts, sets.sizes, sets.items)
+            for run in runs:
+                for wider in range(run.start + 1, run.stop):
+                    self._bits[wider] |= self._bits[wider - 1]
 
-        in_parallel(mark, range(len(satisfies)), threads)
+        in_parallel(mark, range(len(marks)), threads)
 
-    def count(self, candidates: Candidates) -> Array:
-        """The mass of each premise in each stratum; its one part, where every row counts once."""
+    def count(self, extensions: Extensions) -> Mass:
+        """(premises, strata): the mass of each premise in each stratum."""
         from ruleql.methods import kernel
 
-        prefixes, starts, sizes, lasts = (np.array(array, np.int64) for array in candidates)
+        prefixes, starts, sizes, lasts = (np.array(array, np.int64) for array in extensions)
         ends = np.cumsum(sizes)
         out = np.zeros((sizes.sum(), len(self._bounds) - 1, 3 if len(self._masses) else 1))
 
@@ -73,4 +86,4 @@ class Bitsets:
         words = int(self._bounds[-1]) + 1
         part_size = min(max(len(out) // (4 * self._threads), 10**7 // words), 10**9 // words)
         in_parallel(count, list(batches(sizes + 4, part_size)), self._threads)
-        return out
+        return Mass(out[..., : self._parts])

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ruleql.methods.distributions import counterexample_tails
-from ruleql.methods.measures import Counts, comparable, entropic, implication_index, implifiance
+from ruleql.methods.measures import Counts, comparable, entropic, implication_index, implifiance, ratio
 from ruleql.methods.sets import Array, Sets, batches
 
 _LEAST_SIMILARITY = 1e-12
@@ -46,10 +46,10 @@ def analyse(together: Array, n: float, related: Array, law: str) -> Analysis:
 
     a, b = np.nonzero(related)
     sizes, everyone = together.diagonal(), np.full(len(a), n)
-    counts = Counts(everyone, sizes[a], sizes[b], together[a, b], everyone, sizes[a])
+    counts = Counts(everyone, sizes[a], sizes[b], together[a, b])
     phi, log_tail = counterexample_tails(law, counts.counterexamples, counts.expected, counts.n)
-    expected = counts.n_a * counts.n_b / n
-    excess = (counts.n_ab - expected) / np.sqrt(expected)
+    expected = ratio(counts.n_a * counts.n_b, counts.n, 0)
+    excess = ratio(counts.n_ab - expected, np.sqrt(expected), 0)
 
     # Strong pairs all round to 1, so the trees work on a value's shortfall: log(−log value).
     with np.errstate(divide="ignore"):

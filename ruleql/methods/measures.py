@@ -4,52 +4,38 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleql.methods.distributions import counterexample_tails, fisher, normal_tail
+from ruleql.methods.distributions import counterexample_tails, normal_tail
+from ruleql.methods.mass import Mass, difference
 from ruleql.methods.sets import Array
-
-# A mass is what a group of objects adds up to, along an array's last axis. Without survey
-# weights its three parts are equal.
-PEOPLE, WEIGHT, SQUARES = range(3)
-SIGNIFICANCE = 0.05
-_Z_95 = 1.959963984540054
 
 
 class Counts(NamedTuple):
+    """The margins of each rule's 2×2 table: everyone, the premise, the conclusion, and both."""
+
     n: Array
     n_a: Array
     n_b: Array
     n_ab: Array
-    squares: Array
-    squares_a: Array
-    """Sums of squared weights, which give a group's effective size."""
 
     @classmethod
-    def of(cls, everyone: Array, premise: Array, decision: Array, both: Array) -> "Counts":
-        """From four masses, or arrays of them."""
-        weights = (mass[..., WEIGHT] for mass in (everyone, premise, decision, both))
-        return cls(*np.broadcast_arrays(*weights, everyone[..., SQUARES], premise[..., SQUARES]))
+    def of(cls, everyone: Mass, premise: Mass, conclusion: Mass, both: Mass) -> "Counts":
+        return cls(*np.broadcast_arrays(everyone.weight, premise.weight, conclusion.weight, both.weight))
 
     def take(self, indices: Array) -> "Counts":
         return Counts(*(field[indices] for field in self))
 
     @property
     def counterexamples(self) -> Array:
-        return _difference(self.n_a, self.n_ab)
+        return difference(self.n_a, self.n_ab)
 
     @property
     def expected(self) -> Array:
         """λ: the counter-examples that independence would give."""
-        return ratio(self.n_a * _difference(self.n, self.n_b), self.n, 0)
+        return ratio(self.n_a * difference(self.n, self.n_b), self.n, 0)
 
     @property
     def confidence(self) -> Array:
         return ratio(self.n_ab, self.n_a)
-
-
-def _difference(whole: Array, part: Array) -> Array:
-    """Sums of weights carry rounding errors, which must not leave a sliver of an object behind."""
-    rest = whole - part
-    return np.where(rest > whole * 1e-12, rest, 0)
 
 
 def ratio(above: Array, below: Array, otherwise: float = np.nan) -> Array:
@@ -91,7 +77,7 @@ def _entropy(share: Array) -> Array:
 def _error_rates(counts: Counts) -> tuple[Array, Array]:
     """Counter-examples as a share of the rule's premise, and of its contrapositive's."""
     found = counts.counterexamples
-    return ratio(found, counts.n_a), np.minimum(ratio(found, _difference(counts.n, counts.n_b)), 1)
+    return ratio(found, counts.n_a), np.minimum(ratio(found, difference(counts.n, counts.n_b)), 1)
 
 
 def entropic(counts: Counts, phi: Array) -> Array:
@@ -104,47 +90,16 @@ def implifiance(counts: Counts, phi: Array) -> Array:
     return phi * ((1 - direct) * (1 - contrapositive)) ** 0.25
 
 
-def effective_size(weight: Array, squares: Array) -> Array:
-    """Kish's effective sample size."""
-    return ratio(weight * weight, squares, 0)
-
-
-def fourfold(counts: Counts) -> tuple[Array, Array, Array, Array]:
-    """The 2×2 table in whole objects: the premise's and the others, each at their effective size."""
-    others = _difference(counts.n, counts.n_a)
-    inside = effective_size(counts.n_a, counts.squares_a)
-    outside = effective_size(others, _difference(counts.squares, counts.squares_a))
-    a = np.rint(ratio(counts.n_ab, counts.n_a, 0) * np.rint(inside))
-    c = np.rint(np.clip(ratio(counts.n_b - counts.n_ab, others, 0), 0, 1) * np.rint(outside))
-    return a, np.rint(inside) - a, c, np.rint(outside) - c
-
-
-def p_value(counts: Counts) -> Array:
-    return fisher(*fourfold(counts))
-
-
-def wilson_interval(share: Array, size: Array) -> tuple[Array, Array]:
-    """The 95% interval of a share seen among so many."""
-    spread = ratio(np.asarray(_Z_95**2), size)
-    centre = share + spread / 2
-    half = np.sqrt(np.maximum(spread * share * (1 - share), 0) + spread * spread / 4)
-    return np.maximum((centre - half) / (1 + spread), 0), np.minimum((centre + half) / (1 + spread), 1)
-
-
-def all_measures(counts: Counts, law: str) -> tuple[dict[str, Array], Array]:
-    """Every measure of a rule by its name in the results, and the score behind the intensity."""
-    phi, score = intensity(counts, law)
-    low, high = wilson_interval(counts.confidence, effective_size(counts.n_a, counts.squares_a))
-    measures = {
+def rule_measures(counts: Counts, law: str) -> dict[str, Array]:
+    """Every measure of a rule's strength by its name in the results."""
+    phi, _ = intensity(counts, law)
+    return {
+        "counterexamples": counts.counterexamples,
         "support": ratio(counts.n_ab, counts.n),
         "confidence": counts.confidence,
-        "confidence_low": low,
-        "confidence_high": high,
         "lift": ratio(counts.n_ab * counts.n, counts.n_a * counts.n_b),
         "implication_index": implication_index(counts),
         "intensity": phi,
         "entropic": entropic(counts, phi),
         "implifiance": implifiance(counts, phi),
-        "p_value": p_value(counts),
     }
-    return measures, score

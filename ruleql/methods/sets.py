@@ -171,15 +171,6 @@ def row_groups(columns: Iterable[Array], length: int) -> tuple[Array, Array]:
     return groups(key)
 
 
-def sum_by_key(keys: Array, amounts: Array) -> tuple[Array, Array]:
-    """The distinct non-negative keys, and the sum of each one's positive amounts."""
-    if keys.max(initial=0) < 4 * len(keys):
-        sums = np.bincount(keys, amounts)
-        return np.flatnonzero(sums), sums[sums > 0]
-    kinds, first = groups(keys)
-    return keys[first], np.bincount(kinds, amounts)
-
-
 def scramble(numbers: Array, seed: int = 0) -> Array:
     """SplitMix64: 64 well-mixed bits for each number."""
     top = int(numbers.max(initial=0)) + 1

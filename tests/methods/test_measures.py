@@ -10,10 +10,15 @@ from scipy import special, stats
 
 from ruleql.methods import measures
 from ruleql.methods.distributions import counterexample_tails
+from ruleql.methods.evidence import Evidence, trust_measures
 
 
 def counts(n, n_a, n_b, n_ab):
-    return measures.Counts(*(np.array([float(number)]) for number in (n, n_a, n_b, n_ab, n, n_a)))
+    return measures.Counts(*(np.array([float(number)]) for number in (n, n_a, n_b, n_ab)))
+
+
+def all_measures(table, law):
+    return measures.rule_measures(table, law) | trust_measures(Evidence(table, table), np.ones(1))
 
 
 @settings(max_examples=300)
@@ -28,7 +33,7 @@ def test_measures_equal_scipys(cells):
         "binomial": stats.binom.sf(b, n, expected / n),
     }
     for law, phi in laws.items():
-        found, _ = measures.all_measures(counts(n, n_a, n_b, a), law)
+        found = all_measures(counts(n, n_a, n_b, a), law)
         assert found["intensity"][0] == pytest.approx(phi, rel=1e-6, abs=1e-200)
         assert not any(np.isinf(values[0]) for values in found.values())
     assert found["p_value"][0] == pytest.approx(twins.fisher(n, n_a, n_b, a), rel=1e-7, abs=1e-290)
@@ -38,7 +43,7 @@ def test_measures_equal_scipys(cells):
 
 
 def test_gras_measures_by_their_formulas():
-    found, _ = measures.all_measures(counts(100, 20, 60, 18), "normal")
+    found = all_measures(counts(100, 20, 60, 18), "normal")
     phi = stats.norm.sf((2 - 8) / sqrt(8))
     h1, h2 = (stats.entropy([p, 1 - p], base=2) for p in (2 / 20, 2 / 40))
     assert found["entropic"][0] == pytest.approx(sqrt(phi * ((1 - h1**2) * (1 - h2**2)) ** 0.25))
