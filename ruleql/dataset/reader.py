@@ -7,26 +7,33 @@ import numpy as np
 
 from ruleql.cells.cleaning import CellProblem, Cleaned, clean
 from ruleql.cells.ticks import column_marks
-from ruleql.dataset.tally import Tally, Weighing, tally, total_by
+from ruleql.conditions import Premise
+from ruleql.dataset.tally import Tally, Weighing, tally
 from ruleql.diagnostics import DataError, data_error, listing
-from ruleql.methods.measures import PEOPLE
-from ruleql.methods.sets import Array
-from ruleql.model import Feature, Premise, Profile
+from ruleql.methods.mass import Mass
+from ruleql.model import Feature, Profile
 from ruleql.sources.database import Relation
 from ruleql.sql import counting, objects
 from ruleql.text import shorten
 
 
 class Reading(NamedTuple):
+    """One feature, read and cleaned."""
+
     cell: str
     """The SQL of the feature's raw cell."""
     raw: list[str]
+    """Its distinct raw cells."""
     cleaned: Cleaned
-    masses: Array
-    """The mass of each answer."""
+    mass: Mass
+    """Of each answer."""
+    unasked: Tally | None
+    """The cells of those whom its `when` leaves out."""
 
 
 class FeatureReader:
+    """Reads a profile's features from one relation."""
+
     def __init__(
         self,
         profile: Profile,
@@ -66,27 +73,34 @@ class FeatureReader:
         if earlier := [test.feature for name in wanted for test in self.profile.feature(name).when]:
             self.read(earlier)
         features = [self.profile.feature(name) for name in wanted if name not in self.readings]
-        cells = [
-            objects.if_asked(self.relation.database.dialect, self.test(feature.when), cell) if feature.when else cell
-            for feature, cell in zip(features, self.answer_cells(features), strict=True)
-        ]
-        tallies = tally(self.relation, cells, self.weighing, f"frequencies of {self.profile.name}", key=key)
+        cells, unasked_cells = self.answer_cells(features), {}
+        for at, feature in enumerate(features):
+            if feature.when:
+                asked = self.test(feature.when)
+                unasked_cells[feature.name] = objects.unless_asked(asked, cells[at])
+                cells[at] = objects.if_asked(self.relation.database.dialect, asked, cells[at])
+        purpose = f"frequencies of {self.profile.name}"
+        tallies = tally(self.relation, [*cells, *unasked_cells.values()], self.weighing, purpose, key=key)
         if key and tallies[-1].cells:
             raise self._bad_key(key, tallies[-1])
+        unasked = dict(zip(unasked_cells, tallies[len(cells) :], strict=False))
         problems = []
         for feature, cell, found in zip(features, cells, tallies, strict=False):
             raw = [text or "" for text in found.cells]
             try:
-                cleaned = clean(
-                    feature, raw, found.masses[:, PEOPLE], self._gathered is not None and self.profile.grouped
-                )
+                cleaned = clean(feature, raw, found.mass.people, self.is_grouped)
             except CellProblem as problem:
                 problems.append((cell, raw, problem))
             else:
-                masses = total_by(cleaned.codes, found.masses, len(cleaned.answers))
-                self.readings[feature.name] = Reading(cell, raw, cleaned, masses)
+                mass = found.mass.by(cleaned.codes, len(cleaned.answers))
+                self.readings[feature.name] = Reading(cell, raw, cleaned, mass, unasked.get(feature.name))
         if problems:
             raise DataError(*(self.located(*problem).diagnostics[0] for problem in problems[:10]))
+
+    @property
+    def is_grouped(self) -> bool:
+        """Whether a cell gathers those of several rows."""
+        return self._gathered is not None and self.profile.grouped
 
     def located(self, cell: str, raw: Sequence[str], problem: CellProblem) -> DataError:
         texts = list(dict.fromkeys(raw[at] for at in problem.cells))
@@ -121,7 +135,7 @@ class FeatureReader:
         return self._codes[name]
 
     def test(self, premise: Premise) -> str:
-        accepted = (self.readings[test.feature].cleaned.answers.satisfying(test) for test in premise)
+        accepted = (test.admits(self.readings[test.feature].cleaned.answers) for test in premise)
         return counting.all_of(
             counting.among(self.code(test.feature), np.flatnonzero(answers).tolist())
             for test, answers in zip(premise, accepted, strict=True)

@@ -1,81 +1,50 @@
-"""A decision table: the objects with a known decision, and their answers as arrays."""
+"""A decision table: the objects with a known decision, and the features that its statements read."""
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
 
-import numpy as np
-
-from ruleql.cells.answers import FIRST, UNKNOWN, Answers
-from ruleql.dataset.population import Joint, Population
-from ruleql.dataset.tally import total_by
+from ruleql import conditions
+from ruleql.cells.answers import Answers
+from ruleql.conditions import Condition, State
+from ruleql.dataset.sample import QueriedSample, Sample, holdout_name
 from ruleql.diagnostics import DataError, Diagnostic
-from ruleql.methods.measures import PEOPLE
-from ruleql.methods.sets import Array
-from ruleql.methods.tolerance import Attribute
-from ruleql.model import Condition, Table
-from ruleql.sources.database import Embedded, Relation
-from ruleql.sql import counting, objects
-from ruleql.sql.predicates import Column, predicate
-from ruleql.text import unique_names
-
-
-class Rows(NamedTuple):
-    """Objects in row order or, from a cluster, their distinct rows."""
-
-    numbers: Array
-    codes: dict[str, Array]
-    masses: Array
-    held_out: Array
-
-    def take(self, indices: Array) -> "Rows":
-        codes = {name: column[indices] for name, column in self.codes.items()}
-        return Rows(self.numbers[indices], codes, self.masses[indices], self.held_out[indices])
-
-    def attributes(self, conditions: Sequence[Answers]) -> list[Attribute]:
-        return [answers.attribute(self.codes[answers.name]) for answers in conditions]
-
-
-def fetch_rows(
-    population: Population, relation: Relation, names: Sequence[str], holdout: Fraction | None = None
-) -> Rows:
-    weighing, database = population.weighing, relation.database
-    columns = [*map(population.column, names), *([objects.is_held_out(holdout)] if holdout else [])]
-    if isinstance(database, Embedded):
-        parts = [] if weighing.is_plain else weighing.parts
-        numbers, *arrays = database.arrays(f"SELECT n, {', '.join([*columns, *parts])} FROM {relation.sql}")
-    else:
-        found = relation.rows("distinct rows", counting.distinct_rows(relation.sql, columns, weighing.parts))
-        numbers, *arrays = map(np.array, zip(*found, strict=True))
-    sums = arrays[len(columns) :]
-    masses = weighing.masses(np.column_stack(sums) if sums else np.ones(len(numbers)))
-    held_out = arrays[len(names)].astype(bool) if holdout else np.zeros(len(numbers), bool)
-    rows = Rows(numbers, dict(zip(names, arrays, strict=False)), masses, held_out)
-    return rows if (numbers[1:] > numbers[:-1]).all() else rows.take(np.argsort(numbers))
+from ruleql.model import Table
+from ruleql.sources.database import Relation
+from ruleql.sql import objects
+from ruleql.sql.predicates import Column
+from ruleql.states import UNKNOWN
+from ruleql.text import NUMBER, unique_names
 
 
 class DecisionTable:
-    def __init__(self, table: Table, population: Population, conditions: Sequence[str], others: Sequence[str]) -> None:
+    def __init__(self, table: Table, everyone: Sample, conditions: Sequence[str], others: Sequence[str]) -> None:
         """`others` are the features that rules on this table are split by, or that written rules test."""
         self.name, self.span = table.name, table.span
-        self.population = population
+        self.everyone = everyone
+        """The profile's objects, with or without a decision."""
+        self.population = population = everyone.population
         self.conditions = [population.answers[name] for name in conditions]
         self.decision = population.answers[table.decision] if table.decision else None
         self.roles = dict.fromkeys(conditions, "condition") | dict.fromkeys(filter(None, [table.decision]), "decision")
         self.roles |= {name: "other" for name in others if name not in self.roles}
-        self.columns = {
-            name: Column(
-                column, population.answers[name].feature.is_set, bool(population.masses[name][UNKNOWN, PEOPLE])
-            )
-            for name, column in zip(self.roles, unique_names(self.roles, ["object", "object_weight"]), strict=True)
-        }
-        self.test = f"{population.column(table.decision)} >= {FIRST}" if table.decision else "1 = 1"
-        self.total = population.masses[table.decision][FIRST:].sum(axis=0) if table.decision else population.total
-        self._rows: dict[Fraction | None, Rows] = {}
-        if not self.total[PEOPLE]:
+        own_columns = ["object", "object_weight"] + ["object_person"] * (population.profile.cluster_by is not None)
+        names = zip(self.roles, unique_names(self.roles, own_columns), strict=True)
+        self.columns = {name: self._column(population.answers[name], column) for name, column in names}
+        """Each feature's column among the cleaned rows that users query."""
+        self.total = population.total
+        if self.decision:
+            is_decided = State(self.decision.name, "answered").admits(self.decision)
+            self.total = population.masses[self.decision.name][is_decided].sum()
+        if not self.total.people:
             hint = f"check the column of {table.decision}, and its missing markers"
             raise DataError(Diagnostic(f"no object of {table.name} has a decision", table.span, hint))
+
+    def _column(self, answers: Answers, name: str) -> Column:
+        has_unknown = bool(self.population.masses[answers.name].people[UNKNOWN])
+        steps = answers.values[: answers.steps] if answers.feature.domain else ()
+        dialect = self.population.coded.database.dialect
+        return Column(dialect, name, answers.feature.is_set, has_unknown, steps, partial(_odd_numbers, answers))
 
     @property
     def outcome(self) -> Answers:
@@ -83,47 +52,33 @@ class DecisionTable:
         assert self.decision is not None
         return self.decision
 
+    def decided(self, sample: Sample) -> Sample:
+        """Those of some of the profile's objects that are in the table."""
+        is_whole = self.total.people == self.population.total.people
+        return sample if is_whole else sample.where(State(self.outcome.name, "answered"))
+
+    @cached_property
+    def sample(self) -> Sample:
+        return self.decided(self.everyone)
+
     @cached_property
     def relation(self) -> Relation:
-        return self.population.coded.where(self.test)
-
-    @property
-    def is_on_cluster(self) -> bool:
-        return self.relation.database.keeps_objects
-
-    def rows(self, holdout: Fraction | None = None) -> Rows:
-        if holdout not in self._rows:
-            self._rows[holdout] = fetch_rows(self.population, self.relation, list(self.roles), holdout)
-        return self._rows[holdout]
-
-    @cached_property
-    def joints(self) -> dict[str, Joint]:
-        """Each condition's answers against the decision's values."""
-        names = [answers.name for answers in self.conditions]
-        joints = {}
-        for name, joint in zip(names, self.population.joints(names, [self.outcome.name]), strict=True):
-            known = joint.context[0] >= FIRST
-            joints[name] = Joint(joint.answers[known], [joint.context[0][known] - FIRST], joint.masses[known])
-        return joints
-
-    def answer_masses(self, answers: Answers) -> Array:
-        """The mass of each answer among the table's objects."""
-        if self.decision is None or self.total[PEOPLE] == self.population.total[PEOPLE]:
-            return self.population.masses[answers.name]
-        if answers is self.decision:
-            return self.population.masses[answers.name] * (np.arange(len(answers)) >= FIRST)[:, None]
-        joint = self.joints[answers.name]
-        return total_by(joint.answers, joint.masses, len(answers))
-
-    def test_of(self, condition: Condition) -> str:
-        """The condition over `relation`."""
-        accepted = self.population.answers[condition.feature].satisfying(condition)
-        return counting.among(self.population.column(condition.feature), np.flatnonzero(accepted).tolist())
+        """The table's objects in SQL."""
+        sample = self.decided(QueriedSample(self.population))
+        assert isinstance(sample, QueriedSample)
+        return sample.relation
 
     def predicate(self, condition: Condition, or_unknown: bool = False) -> str:
         """The condition over the cleaned rows that users query."""
-        if condition.operator[0] in "<>":
-            answers = self.population.answers[condition.feature]
-            admitted = tuple(answers.values[value] for value in np.flatnonzero(answers.named(condition)))
-            condition = Condition(condition.feature, "in", admitted)
-        return predicate(self.relation.database.dialect, self.columns[condition.feature], condition, or_unknown)
+        column = self.columns[condition.feature]
+        return conditions.predicate(condition, column, or_unknown and column.has_unknown)
+
+    def learning_predicate(self, holdout: Fraction) -> str | None:
+        """What picks out the cleaned rows that are not held out; None where rows are split between the sides."""
+        name = holdout_name(self.population)
+        return name and f"NOT {objects.is_held_out(holdout, 'object_person' if name == 'person' else name)}"
+
+
+def _odd_numbers(answers: Answers) -> dict[str, float]:
+    pairs = zip(answers.values, answers.numbers.tolist(), strict=True)
+    return {text: number for text, number in pairs if not NUMBER.fullmatch(text) or float(text) != number}

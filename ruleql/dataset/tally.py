@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ruleql.methods.sets import Array
+from ruleql.methods.mass import Mass
 from ruleql.sources.database import Relation
 from ruleql.sql import counting
 
@@ -18,6 +18,8 @@ _ROWS_A_BRANCH = 50
 
 
 class Weighing(NamedTuple):
+    """What a row counts for: one object, or as its `count by` and `weight by` say."""
+
     counted: bool = False
     weighted: bool = False
     scale: float = 1
@@ -31,12 +33,15 @@ class Weighing(NamedTuple):
     def is_plain(self) -> bool:
         return not (self.counted or self.weighted)
 
-    def masses(self, sums: Any) -> Array:
-        """Masses from sums of the `parts`, one set of them a row."""
-        masses = np.asarray(sums, float).reshape(-1, len(self.parts))
-        if not self.weighted:
-            return np.broadcast_to(masses, (len(masses), 3))
-        return masses * [1, self.scale, self.scale**2]
+    @property
+    def columns(self) -> list[str]:
+        """The columns that the `parts` read."""
+        return ["people"] * self.counted + ["weight"] * self.weighted
+
+    def mass(self, sums: Any) -> Mass:
+        """From sums of the `parts`, one set of them a group."""
+        parts = np.asarray(sums, float).reshape(-1, len(self.parts))
+        return Mass(parts * [1, self.scale, self.scale**2] if self.weighted else parts)
 
 
 class Tally(NamedTuple):
@@ -44,7 +49,7 @@ class Tally(NamedTuple):
 
     cells: Sequence[Any]
     context: Sequence[Sequence[Any]]
-    masses: Array
+    mass: Mass
 
 
 def tally(
@@ -75,7 +80,7 @@ def tally(
     for rows in found:
         fields = [list(map(itemgetter(at), rows)) for at in range(2 + len(context) + len(weighing.parts))]
         sums = np.array(fields[2 + len(context) :], float).T
-        tallies.append(Tally(fields[1], fields[2 : 2 + len(context)], weighing.masses(sums)))
+        tallies.append(Tally(fields[1], fields[2 : 2 + len(context)], weighing.mass(sums)))
     position = {cell: at for at, cell in enumerate(distinct)}
     return [tallies[position[cell]] for cell in cells] + tallies[len(distinct) :]
 
@@ -87,9 +92,8 @@ def _repeats_within_bounds(relation: Relation, key: str) -> Tally:
     if not found.cells:
         return found
     suspects = ", ".join(str(number or 0) for number in found.cells[:_MOST_SUSPECTS])
-    return tally(relation.where(f"coalesce({hashed}, 0) IN ({suspects})"), [], Weighing(), "keys that repeat", key=key)[
-        0
-    ]
+    suspected = relation.where(f"coalesce({hashed}, 0) IN ({suspects})")
+    return tally(suspected, [], Weighing(), "keys that repeat", key=key)[0]
 
 
 def _plan(relation: Relation, columns: int) -> counting.Plan:
@@ -98,10 +102,3 @@ def _plan(relation: Relation, columns: int) -> counting.Plan:
         rows = 0 if relation.one_scan else relation.database.rows(f"SELECT count(*) FROM {relation.sql}")[0][0]
         return "unpivot" if rows < _ROWS_A_BRANCH * columns else "branches"
     return "grouping sets" if relation.one_scan else "branches"
-
-
-def total_by(groups: Array, masses: Array, size: int) -> Array:
-    """Masses added up for each group."""
-    if not masses.strides[1]:
-        return np.broadcast_to(np.bincount(groups, masses[:, 0], size)[:, None], (size, 3))
-    return np.column_stack([np.bincount(groups, part, size) for part in masses.T])

@@ -11,9 +11,9 @@ from ruleql.text import shorten, spelling
 _LARGEST = 1e15
 
 
-def number_column(scope: FeatureReader, feature: Feature, whole: bool) -> str:
+def number_column(reader: FeatureReader, feature: Feature, whole: bool) -> str:
     """SQL for each row's number. The database reads plain numbers; any others are cleaned here."""
-    relation, cell = scope.relation, f"c{feature.columns[0]}"
+    relation, cell = reader.relation, f"c{feature.columns[0]}"
     number = relation.database.dialect.plain_number(cell)
     sound = f"{number} BETWEEN 0 AND {_LARGEST}" + (f" AND {number} = round({number})" if whole else "")
     odd = f"SELECT count(*) FROM {relation.sql} WHERE CASE WHEN {sound} THEN 0 ELSE 1 END = 1"
@@ -28,12 +28,12 @@ def number_column(scope: FeatureReader, feature: Feature, whole: bool) -> str:
         numbers = [float(text or "nan") for text in plain_numbers(list(map(spelling, raw)), feature.decimal)]
     except AmbiguousNumber as error:
         message = f"{feature.name}: {printer.quoted(raw[error.position])} can be read in two ways"
-        raise scope.located(cell, raw, CellProblem([error.position], message, AmbiguousNumber.HINT)) from None
+        raise reader.located(cell, raw, CellProblem([error.position], message, AmbiguousNumber.HINT)) from None
     if bad := [at for at, value in enumerate(numbers) if not 0 <= value < _LARGEST or (whole and value % 1)]:
         need = "a whole number of 0 or more" if whole else "a number of 0 or more"
         message = f"{feature.name} must be {need}, and here it is {printer.quoted(shorten(raw[bad[0]]))}"
         hint = "correct it, or leave such rows out with `where`" + (
             "; survey weights go in `weight by`" if whole else ""
         )
-        raise scope.located(cell, raw, CellProblem(bad[:1], message, hint))
+        raise reader.located(cell, raw, CellProblem(bad[:1], message, hint))
     return relation.database.lookup(f"coalesce({cell}, '')", raw or [""], numbers or [0.0])

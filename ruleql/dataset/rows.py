@@ -1,0 +1,88 @@
+"""Objects in memory: arrays of answer numbers, fetched when they are first needed."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+
+from ruleql.cells.answers import Answers
+from ruleql.conditions import Condition, admitted_answers
+from ruleql.dataset.population import Population
+from ruleql.methods.mass import Mass
+from ruleql.methods.sets import Array
+from ruleql.methods.tolerance import Attribute
+from ruleql.sources.database import Relation
+from ruleql.sql import counting
+
+
+class Columns(Protocol):
+    def __call__(self, expressions: Sequence[str]) -> list[Array]:
+        """An array for each SQL expression over the coded objects."""
+
+
+class Rows:
+    """Some objects in row order or, from a cluster, their distinct rows."""
+
+    def __init__(self, population: Population, fetch: Columns, mass: Mass) -> None:
+        self.population = population
+        self.mass = mass
+        """Of each row."""
+        self._fetch = fetch
+        self._columns: dict[str, Array] = {}
+
+    @classmethod
+    def of(cls, population: Population) -> "Rows":
+        """All the objects of a population that is on this machine."""
+        database, table, weighing = population.embedded, population.coded.sql, population.weighing
+        numbers = database.arrays(f"SELECT n FROM {table}")[0]
+        order = slice(None) if (numbers[1:] > numbers[:-1]).all() else np.argsort(numbers)
+
+        def fetch(expressions: Sequence[str]) -> list[Array]:
+            columns = ", ".join(f"{sql} AS x{at}" for at, sql in enumerate(expressions))
+            return [column[order] for column in database.arrays(f"SELECT {columns} FROM {table}")]
+
+        mass = Mass.ones(len(numbers)) if weighing.is_plain else weighing.mass(np.column_stack(fetch(weighing.parts)))
+        rows = cls(population, fetch, mass)
+        rows._columns["n"] = numbers[order]
+        return rows
+
+    @classmethod
+    def distinct(cls, population: Population, relation: Relation, features: Sequence[Answers]) -> "Rows":
+        """The distinct answers to some features, each with the mass of the objects that gave them."""
+        columns, weighing = list(map(population.column, features)), population.weighing
+        found = sorted(relation.rows("distinct rows", counting.distinct_rows(relation.sql, columns, weighing.parts)))
+        numbers = np.array([row[: 1 + len(columns)] for row in found], np.int64).reshape(-1, 1 + len(columns))
+        arrays = dict(zip(["n", *columns], numbers.T, strict=True))
+        mass = weighing.mass([row[1 + len(columns) :] for row in found])
+        return cls(population, lambda expressions: [arrays[sql] for sql in expressions], mass)
+
+    def __len__(self) -> int:
+        return len(self.mass)
+
+    def take(self, indices: Array, mass: Mass | None = None) -> "Rows":
+        """Some of the rows; with `mass`, standing for fewer people than they did."""
+
+        def fetch(expressions: Sequence[str]) -> list[Array]:
+            return [column.take(indices) for column in self.columns(expressions)]
+
+        return Rows(self.population, fetch, self.mass[indices] if mass is None else mass)
+
+    def columns(self, expressions: Sequence[str]) -> list[Array]:
+        if wanted := [sql for sql in dict.fromkeys(expressions) if sql not in self._columns]:
+            self._columns |= zip(wanted, self._fetch(wanted), strict=True)
+        return [self._columns[sql] for sql in expressions]
+
+    def codes(self, features: Sequence[Answers]) -> list[Array]:
+        """Each row's answer number, for each feature."""
+        return self.columns(list(map(self.population.column, features)))
+
+    def satisfying(self, condition: Condition, or_unknown: bool = False) -> Array:
+        answers = self.population.answers[condition.feature]
+        return admitted_answers(condition, answers, or_unknown).take(self.codes([answers])[0])
+
+    def attributes(self, features: Sequence[Answers]) -> list[Attribute]:
+        return [answers.attribute(codes) for answers, codes in zip(features, self.codes(features), strict=True)]
+
+    def objects(self) -> Array:
+        """Each row's key or, without one, its number."""
+        return self.columns(["object" if self.population.profile.key else "n"])[0]

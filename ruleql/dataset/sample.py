@@ -1,0 +1,247 @@
+"""A sample: some of a population's objects, such as a table's, a segment's, or one side of a holdout.
+
+Whatever finds rules takes a sample, and so need not know which it is, nor where its objects are.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from ruleql import limits
+from ruleql.cells.answers import Answers
+from ruleql.conditions import Condition
+from ruleql.dataset.population import Population
+from ruleql.dataset.rows import Rows
+from ruleql.dataset.tally import tally
+from ruleql.diagnostics import DataError, Diagnostic, data_error, limit_error, listing
+from ruleql.methods.mass import Mass
+from ruleql.methods.sets import Array, groups, row_groups
+from ruleql.sources.database import Relation
+from ruleql.sql import counting, objects
+
+_FEW_COMBINATIONS = 100_000
+
+
+class CrossCounts(NamedTuple):
+    """The combinations of answers that occur: one feature's, and those of some context."""
+
+    answers: Array
+    context: list[Array]
+    mass: Mass
+
+
+class Sample(ABC):
+    def __init__(self, population: Population, is_everyone: bool = False) -> None:
+        self.population = population
+        self._is_everyone = is_everyone
+        self._crossed: dict[tuple[Answers, ...], CrossCounts] = {}
+
+    @abstractmethod
+    def rows(self, features: Sequence[Answers]) -> Rows:
+        """The objects in memory, with their answers to at least these features."""
+
+    @abstractmethod
+    def where(self, condition: Condition) -> "Sample": ...
+
+    @abstractmethod
+    def split(self, share: Fraction) -> tuple["Sample", "Sample"]:
+        """Those to find rules on, and about this share of held-out objects."""
+
+    @abstractmethod
+    def _cross(self, features: Sequence[Answers], context: Sequence[Answers]) -> list[CrossCounts]: ...
+
+    @abstractmethod
+    def _person_sizes(self) -> tuple[float, float]:
+        """Σm and Σm², where m is the number of objects that a person has."""
+
+    @cached_property
+    def total(self) -> Mass:
+        return self.masses([next(iter(self.population.answers.values()))])[0].sum()
+
+    @cached_property
+    def independence(self) -> float:
+        """What an object is worth as evidence: 1, or less where `cluster by` gives a person several."""
+        if self.population.profile.cluster_by is None:
+            return 1
+        total, squares = self.population.person_sizes[:2] if self._is_everyone else self._person_sizes()
+        return total / squares if squares else 1
+
+    def cross(self, features: Sequence[Answers], context: Sequence[Answers]) -> list[CrossCounts]:
+        """Each feature's answers against those of the context."""
+        if wanted := [answers for answers in features if (answers, *context) not in self._crossed]:
+            for answers, counts in zip(wanted, self._cross(wanted, context), strict=True):
+                self._crossed[answers, *context] = counts
+        return [self._crossed[answers, *context] for answers in features]
+
+    def masses(self, features: Sequence[Answers]) -> list[Mass]:
+        """For each feature, the mass of each answer."""
+        if self._is_everyone:
+            return [self.population.masses[answers.name] for answers in features]
+        crossed = zip(features, self.cross(features, []), strict=True)
+        return [counts.mass.by(counts.answers, len(answers)) for answers, counts in crossed]
+
+    def domains(self, features: Sequence[Answers]) -> list[Array]:
+        """For each feature, which of its values there would be if these were all the objects."""
+        open_ones = [a for a in features if not (self._is_everyone or a.feature.domain or a.feature.options)]
+        known = {answers: np.ones(len(answers.values), bool) for answers in features}
+        for answers, mass in zip(open_ones, self.masses(open_ones), strict=True):
+            known[answers] = (answers.by_value(mass.people) > 0) | (self.population.value_people(answers.name) == 0)
+        return [known[answers] for answers in features]
+
+    def segment_values(self, by: Answers) -> list[int]:
+        """The values that somebody has, by their place in the domain."""
+        values: list[int] = np.flatnonzero(by.by_value(self.masses([by])[0].people)).tolist()
+        if len(values) > limits.SEGMENTS:
+            raise limit_error(
+                f"`by {by.name}` would make {len(values):,} segments, and the limit is {limits.SEGMENTS:,}",
+                "split by a feature with fewer values, or group them with `bins` or `in {…}`",
+                self.population.profile.span.place,
+            )
+        return values
+
+    def segments(self, by: Answers, values: Sequence[int]) -> Iterator["Sample"]:
+        """The objects that have each of these values."""
+        return (self.where(by.condition(value)) for value in values)
+
+
+def everyone(population: Population) -> Sample:
+    """All the objects: in memory if statements need them anyway, else counted where they are."""
+    if population.is_reused and not population.is_on_cluster:
+        return FetchedSample(Rows.of(population), is_everyone=True)
+    return QueriedSample(population, is_everyone=True)
+
+
+def holdout_name(population: Population) -> str | None:
+    """The column whose hash sends a whole row to one side. None where a row's people are split."""
+    if population.profile.cluster_by is not None:
+        return "person"
+    return None if population.weighing.counted else "object"
+
+
+class QueriedSample(Sample):
+    """Objects that their database counts."""
+
+    def __init__(self, population: Population, relation: Relation | None = None, is_everyone: bool = False) -> None:
+        super().__init__(population, is_everyone)
+        self._relation = relation
+        self._rows: dict[tuple[Answers, ...], Rows] = {}
+
+    @property
+    def relation(self) -> Relation:
+        return self._relation or self.population.coded
+
+    def rows(self, features: Sequence[Answers]) -> Rows:
+        if (key := tuple(features)) not in self._rows:
+            self._rows[key] = Rows.distinct(self.population, self.relation, features)
+        return self._rows[key]
+
+    def _kept(self, test: str) -> "QueriedSample":
+        return QueriedSample(self.population, self.relation.where(test))
+
+    def where(self, condition: Condition) -> Sample:
+        return self._kept(self.population.test(condition))
+
+    def split(self, share: Fraction) -> tuple[Sample, Sample]:
+        population, profile = self.population, self.population.profile
+        if population.is_on_cluster and not profile.key:
+            hint = "add a `key` to the profile; a cluster's rows have no lasting numbers"
+            raise DataError(Diagnostic("`holdout` on a cluster needs a key", hint=hint))
+        if name := holdout_name(population):
+            is_held_out = objects.is_held_out(share, name)
+            return self._kept(f"NOT {is_held_out}"), self._kept(is_held_out)
+        others = ", ".join(name for name in population.coded_columns if name != "people")
+
+        def side(people: str) -> Sample:
+            relation = self.relation.derive(f"SELECT {others}, {people} AS people FROM {self.relation.sql}")
+            return QueriedSample(population, relation.where("people > 0"))
+
+        held_out = objects.held_out_people(share)
+        return side(f"people - {held_out}"), side(held_out)
+
+    def _cross(self, features: Sequence[Answers], context: Sequence[Answers]) -> list[CrossCounts]:
+        population, crossed = self.population, []
+        columns, beside = (list(map(population.column, some)) for some in (features, context))
+        against = f" against {listing(answers.name for answers in context)}" if context else ""
+        purpose = f"answers of {population.profile.name}{against}"
+        for found in tally(self.relation, columns, population.weighing, purpose, beside):
+            if None in found.cells:
+                raise data_error("the source changed while it was being read", "run again", population.location)
+            arrays = [np.array(cells, np.int64) for cells in (found.cells, *found.context)]
+            crossed.append(CrossCounts(arrays[0], arrays[1:], found.mass))
+        return crossed
+
+    def _person_sizes(self) -> tuple[float, float]:
+        sql = counting.person_sizes(self.relation.sql, self.population.weighing.parts[0])
+        total, squares, _ = self.relation.rows("the objects of each person", sql)[0]
+        return float(total or 0), float(squares or 0)
+
+
+class FetchedSample(Sample):
+    """Objects that are counted in memory."""
+
+    def __init__(self, rows: Rows, is_everyone: bool = False) -> None:
+        super().__init__(rows.population, is_everyone)
+        self._rows = rows
+
+    @cached_property
+    def total(self) -> Mass:
+        return self._rows.mass.sum()
+
+    def rows(self, features: Sequence[Answers]) -> Rows:
+        # One query for all of them is quicker than one for each.
+        self._rows.codes(features)
+        return self._rows
+
+    def _kept(self, is_kept: Array) -> Sample:
+        return self if is_kept.all() else FetchedSample(self._rows.take(np.flatnonzero(is_kept)))
+
+    def where(self, condition: Condition) -> Sample:
+        return self._kept(self._rows.satisfying(condition))
+
+    def segments(self, by: Answers, values: Sequence[int]) -> Iterator[Sample]:
+        holders = by.holders(self._rows.codes([by])[0])
+        return (FetchedSample(self._rows.take(holders[value])) for value in values)
+
+    def split(self, share: Fraction) -> tuple[Sample, Sample]:
+        rows = self._rows
+        if name := holdout_name(self.population):
+            is_held_out = rows.columns([objects.is_held_out(share, name)])[0]
+            return self._kept(~is_held_out), self._kept(is_held_out)
+
+        def side(people: Array) -> Sample:
+            kept = np.flatnonzero(people)
+            mass = rows.mass[kept].times(people[kept] / rows.mass.people[kept])
+            mass.people[:] = people[kept]
+            return FetchedSample(rows.take(kept, mass))
+
+        held_out = rows.columns([objects.held_out_people(share)])[0]
+        return side(rows.mass.people - held_out), side(held_out)
+
+    def _cross(self, features: Sequence[Answers], context: Sequence[Answers]) -> list[CrossCounts]:
+        rows = self.rows([*features, *context])
+        beside, sizes = rows.codes(context), [len(answers) for answers in context]
+        is_small = prod(sizes) < _FEW_COMBINATIONS
+        shared = np.ravel_multi_index(beside, sizes) if context and is_small else 0
+        crossed = []
+        for answers, codes in zip(features, rows.codes(features), strict=True):
+            shape = (len(answers), *sizes)
+            if is_small and prod(shape) < _FEW_COMBINATIONS + 4 * len(rows):
+                mass = rows.mass.by(codes * np.int64(prod(sizes)) + shared, prod(shape))
+                occurring = np.flatnonzero(mass.people)
+                found, *others = np.unravel_index(occurring, shape)
+                crossed.append(CrossCounts(found, others, mass[occurring]))
+            else:
+                kinds, first = row_groups([codes, *beside], len(rows))
+                found, *others = (column[first].astype(np.int64) for column in (codes, *beside))
+                crossed.append(CrossCounts(found, others, rows.mass.by(kinds, len(first))))
+        return crossed
+
+    def _person_sizes(self) -> tuple[float, float]:
+        persons, _ = groups(self._rows.columns(["hash(person)"])[0])
+        sizes = np.bincount(persons, self._rows.mass.people)
+        return float(sizes.sum()), float(sizes @ sizes)
