@@ -1,79 +1,138 @@
 """Rules from tolerance classes: the methods `classes`, `cover` and `shortest`."""
 
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
 import numpy as np
 
-from ruleql.dataset.tally import total_by
+from ruleql import conditions
+from ruleql.cells.answers import Answers
+from ruleql.conditions import Condition, State
+from ruleql.dataset.rows import Rows
+from ruleql.dataset.sample import Sample
 from ruleql.methods.classes import Classes, maximal_classes
 from ruleql.methods.cover import greedy_cover
-from ruleql.methods.measures import PEOPLE, WEIGHT
+from ruleql.methods.mass import Mass
 from ruleql.methods.sets import Array, Sets, row_groups, sort_pairs
 from ruleql.methods.shortest import shortest_premises
-from ruleql.methods.tolerance import distinct_rows
-from ruleql.mining.matching import masses_by_decision, satisfied_bits
-from ruleql.mining.offers import premise_numbers
-from ruleql.mining.parts import Candidates, ClassList, Part, Premises
-from ruleql.model import Condition
-from ruleql.sources.database import Embedded
+from ruleql.methods.tolerance import Attribute, distinct_rows
+from ruleql.mining.conclusions import Conclusions
+from ruleql.mining.matching import count_rules, satisfied_bits
+from ruleql.mining.offers import conditions_on_offer, premise_numbers
+from ruleql.mining.premises import Premises
+from ruleql.mining.question import CountedRules, FoundClasses, Question
 from ruleql.sql import counting
+from ruleql.states import FIRST, UNKNOWN
+
+_FindClasses = Callable[[Sequence[Attribute], Array, float, int], Classes]
 
 
-def class_rules(part: Part, embedded: Embedded) -> Candidates:
-    rows, method = part.rows(), part.rules.method
-    attributes = rows.attributes(part.conditions)
-    patterns, first = distinct_rows(attributes, len(rows.numbers))
-    people = np.bincount(patterns, rows.masses[:, PEOPLE])
-    least = 0 if method == "shortest" else part.min_support
-    find = greedy_cover if method == "cover" else maximal_classes
-    classes = find([attribute.take(first) for attribute in attributes], people, least, embedded.threads)
-    premises = _descriptions(part, classes)
-    owners, decisions, masses = _contingency(part, embedded, classes.members, patterns)
-    sizes = total_by(owners, masses, len(classes.members))
-    found = ClassList(premises, sizes, Sets(np.bincount(owners), decisions), classes.members, patterns)
-    if method == "shortest":
-        return _shortened(part, found)
-    tested = float(len(classes.members) * len(part.wanted))
-    return Candidates(premises, owners, decisions, sizes[owners], masses, tested, found)
+class _Contingency(NamedTuple):
+    """Each class with each answer to the decision among its members, in order."""
+
+    owners: Array
+    answers: Array
+    mass: Mass
+    known: Mass | None
+    """The part of the mass that has no unknown cell where the class has a condition; None if that is all."""
 
 
-def _descriptions(part: Part, classes: Classes) -> Premises:
-    conditions: list[Condition] = []
-    numbers = np.empty((len(classes.members), len(part.conditions)), np.int32)
-    for column, answers, shared in zip(numbers.T, part.conditions, classes.descriptions, strict=True):
-        known = shared.cells.sizes > 0
-        column[:] = np.where(known, len(conditions) + np.cumsum(known) - 1, -1)[shared.codes]
-        conditions += [answers.condition(*values) for values in shared.cells.lists() if values]
-    return Premises(conditions, numbers, admit_unknown=True)
+def class_rules(sample: Sample, question: Question) -> CountedRules:
+    return _rules_of(*_classes(sample, question, maximal_classes, question.least_support(sample)), question)
 
 
-def _contingency(part: Part, embedded: Embedded, members: Sets, patterns: Array) -> tuple[Array, Array, Array]:
-    """Each class with each of its decisions, in order, and the mass that has both."""
-    rows, parts = part.rows(), len(part.table.population.weighing.parts)
-    decisions = part.decisions(rows)
-    kinds, first = row_groups((patterns, decisions), len(patterns))
-    masses = total_by(kinds, rows.masses, len(first))
-    by_pattern = {"pattern": patterns[first].astype(np.int32), "decision": decisions[first].astype(np.int32)}
-    by_pattern |= {f"m{number}": masses[:, number] for number in range(parts)}
-    memberships = {"class": members.owners().astype(np.int32), "pattern": members.items.astype(np.int32)}
-    with embedded.holding(memberships=memberships, patterns=by_pattern):
-        owners, decisions, *sums = embedded.arrays(counting.class_counts(parts))
-    order = sort_pairs(owners.astype(np.int64) * len(part.totals) + decisions, np.arange(len(owners)))[1]
-    masses = np.broadcast_to(np.column_stack(sums)[order], (len(order), 3))
-    return owners[order].astype(np.int64), decisions[order].astype(np.int64), masses
+def cover_rules(sample: Sample, question: Question) -> CountedRules:
+    return _rules_of(*_classes(sample, question, greedy_cover, question.least_support(sample)), question)
 
 
-def _shortened(part: Part, classes: ClassList) -> Candidates:
-    rows, full = part.rows(), classes.premises
-    satisfied = satisfied_bits(full, part.table.population.answers, rows)
-    numbers = shortest_premises(
-        full.numbers, satisfied, classes.decisions, part.decisions(rows), rows.masses[:, WEIGHT]
-    )
+def shortest_rules(sample: Sample, question: Question) -> CountedRules:
+    classes, _ = _classes(sample, question, maximal_classes, 0)
+    conclusions, full = question.conclusions, classes.premises
+    rows = _rows(sample, question)
+    decisions = rows.codes([conclusions.decision])[0].astype(np.int64) - FIRST
+    satisfied = satisfied_bits(full, rows)
+    numbers = shortest_premises(full.numbers, satisfied, classes.decisions, decisions, rows.mass.weight)
     _, first = row_groups(numbers.T + 1, len(numbers))
     premises = full._replace(numbers=numbers).take(first[(numbers[first] >= 0).any(axis=1)])
-    masses = masses_by_decision(part, premises)
-    owners, decisions = np.nonzero(masses[..., PEOPLE])
-    longest = len(part.conditions)
-    lengths = (premises.numbers >= 0).sum(axis=1)[owners]
-    tested = premise_numbers(part, int(lengths.max(initial=1)))[lengths] * longest * len(part.wanted)
-    return Candidates(
-        premises, owners, decisions, masses.sum(axis=1)[owners], masses[owners, decisions], tested, classes
-    )
+
+    matched, both = count_rules(sample, premises, conclusions)
+    owners, concluded = np.nonzero(both.people)
+    known = None
+    if any(mass.people[UNKNOWN] for mass in sample.masses(question.features)):
+        known_matched, known_both = count_rules(sample, premises._replace(admit_unknown=False), conclusions)
+        known = known_matched[owners], known_both[owners, concluded]
+    lengths = premises.lengths[owners]
+    possible = premise_numbers(conditions_on_offer(question), int(lengths.max(initial=1)))
+    tested = possible[lengths] * len(question.features) * len(conclusions)
+    return CountedRules(premises, owners, concluded, matched[owners], both[owners, concluded], tested, known, classes)
+
+
+def _rows(sample: Sample, question: Question) -> Rows:
+    return sample.rows([*question.features, question.conclusions.decision])
+
+
+def _classes(sample: Sample, question: Question, find: _FindClasses, least: int) -> tuple[FoundClasses, _Contingency]:
+    rows, decision = _rows(sample, question), question.conclusions.decision
+    attributes = rows.attributes(question.features)
+    patterns, first = distinct_rows(attributes, len(rows))
+    people = np.bincount(patterns, rows.mass.people)
+    distinct = [attribute.take(first) for attribute in attributes]
+    classes = find(distinct, people, least, sample.population.embedded.threads)
+    premises = _descriptions(question.features, classes)
+    unknown_cells = np.sum([attribute.codes == UNKNOWN for attribute in distinct], axis=0)
+    counts = _contingency(rows, decision, classes.members, patterns, unknown_cells, premises)
+
+    size = len(classes.members)
+    usual = Conclusions.usual(decision)
+    held = usual.of_answer.take(counts.answers)
+    decisions = Sets.from_pairs(np.repeat(counts.owners, held.sizes), held.items, size)
+    texts = list(map(conditions.decision_text, usual.conditions))
+    found = FoundClasses(premises, counts.mass.by(counts.owners, size), decisions, texts, classes.members, patterns)
+    return found, counts
+
+
+def _rules_of(classes: FoundClasses, counts: _Contingency, question: Question) -> CountedRules:
+    """A class gives a rule for each conclusion that a member satisfies."""
+    conclusions, size = question.conclusions, len(classes.mass)
+    owners, concluded, both = conclusions.within(counts.owners, counts.answers, counts.mass, is_distinct=True)
+    known = None
+    if counts.known is not None:
+        known_both = conclusions.within(counts.owners, counts.answers, counts.known, is_distinct=True)[2]
+        known = counts.known.by(counts.owners, size)[owners], known_both
+    tested = float(size * len(conclusions))
+    return CountedRules(classes.premises, owners, concluded, classes.mass[owners], both, tested, known, classes)
+
+
+def _descriptions(features: Sequence[Answers], classes: Classes) -> Premises:
+    listed: list[Condition] = []
+    numbers = np.empty((len(classes.members), len(features)), np.int32)
+    for column, answers, shared in zip(numbers.T, features, classes.descriptions, strict=True):
+        is_known = shared.cells.sizes > 0
+        column[:] = np.where(is_known, len(listed) + np.cumsum(is_known) - 1, -1)[shared.codes]
+        listed += [answers.condition(*values) for values in shared.cells.lists() if values]
+    if not listed:
+        # Every cell is unknown, and a premise has to say something.
+        listed = [State(answers.name, "unknown") for answers in features]
+        numbers[:] = np.arange(len(features))
+    return Premises(listed, numbers, admit_unknown=True)
+
+
+def _contingency(
+    rows: Rows, decision: Answers, members: Sets, patterns: Array, unknown_cells: Array, premises: Premises
+) -> _Contingency:
+    """`patterns` has each row's pattern, and `unknown_cells` each pattern's number of unknown cells."""
+    embedded, decisions = rows.population.embedded, rows.codes([decision])[0]
+    kinds, first = row_groups((patterns, decisions), len(patterns))
+    parts = rows.mass.by(kinds, len(first)).parts
+    by_pattern = {"pattern": patterns[first].astype(np.int32), "decision": decisions[first].astype(np.int32)}
+    by_pattern |= {f"m{number}": part for number, part in enumerate(parts.T)}
+    memberships = {"class": members.owners().astype(np.int32), "pattern": members.items.astype(np.int32)}
+    if has_unknown := bool(unknown_cells.any()):
+        # Where a class has no condition, all its members are unknown; any further unknown cell is in its premise.
+        undescribed = premises.numbers.shape[1] - premises.lengths
+        memberships["known"] = unknown_cells[members.items] == np.repeat(undescribed, members.sizes)
+    with embedded.holding(memberships=memberships, patterns=by_pattern):
+        owners, answers, *sums = embedded.arrays(counting.class_counts(parts.shape[1], has_unknown))
+    order = sort_pairs(owners.astype(np.int64) * len(decision) + answers, np.arange(len(owners)))[1]
+    mass, *known = (Mass(some) for some in np.hsplit(np.column_stack(sums)[order], 1 + has_unknown))
+    return _Contingency(owners[order].astype(np.int64), answers[order].astype(np.int64), mass, next(iter(known), None))

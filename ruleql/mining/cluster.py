@@ -6,52 +6,54 @@ from typing import Any
 
 import numpy as np
 
-from ruleql.cells.answers import FIRST
+from ruleql.cells.answers import Answers
+from ruleql.dataset.sample import QueriedSample, Sample
 from ruleql.dataset.tally import Weighing
-from ruleql.methods.counting import Bitsets, Candidates
-from ruleql.methods.sets import Array, Sets
-from ruleql.mining.parts import Part
+from ruleql.methods.counting import Bitsets, Extensions, Marks
+from ruleql.methods.mass import Mass
+from ruleql.methods.sets import Array
 
 _ROWS_AT_ONCE = 500_000
 
 
 def cluster_counter(
-    part: Part, satisfies: Sequence[Sets], strata: Array, shape: tuple[int, int]
-) -> Callable[[Candidates], Array]:
+    sample: Sample, features: Sequence[Answers], marks: Sequence[Marks], strata: Array, shape: tuple[int, int]
+) -> Callable[[Extensions], Mass]:
+    """`features` are the decision and then those of the marks."""
     from ruleql.sources.spark import SparkDatabase
 
-    population, relation = part.table.population, part.relation()
+    assert isinstance(sample, QueriedSample)
+    population, relation = sample.population, sample.relation
     database, weighing = relation.database, population.weighing
     assert isinstance(database, SparkDatabase)
-    names = [part.table.outcome.name, *(answers.name for answers in part.conditions)]
-    parts = [] if weighing.is_plain else [f"{sql} AS m{number}" for number, sql in enumerate(weighing.parts)]
-    sql = f"SELECT {', '.join([*map(population.column, names), *parts])} FROM {relation.sql}"
+    parts = [] if weighing.is_plain else weighing.parts
+    columns = (f"{sql} AS x{at}" for at, sql in enumerate([*map(population.column, features), *parts]))
+    sql = f"SELECT {', '.join(columns)} FROM {relation.sql}"
 
-    def count(candidates: Candidates) -> Array:
+    def count(extensions: Extensions) -> Mass:
         # Only the last conditions that this batch uses need to travel.
-        low, high = candidates.starts.min(), (candidates.starts + candidates.sizes).max()
-        candidates = candidates._replace(starts=candidates.starts - low, lasts=candidates.lasts[low:high])
-        counts = database.map_and_add(
-            sql, partial(_count_partition, satisfies, strata, shape, weighing, candidates), _add
-        )
-        return np.frombuffer(counts).reshape(candidates.sizes.sum(), shape[1], -1)
+        low, high = extensions.starts.min(), (extensions.starts + extensions.sizes).max()
+        extensions = extensions._replace(starts=extensions.starts - low, lasts=extensions.lasts[low:high])
+        counts = database.map_and_add(sql, partial(_count_partition, marks, strata, shape, weighing, extensions), _add)
+        return Mass(np.frombuffer(counts).reshape(extensions.sizes.sum(), shape[1], -1))
 
     return count
 
 
 def _count_partition(
-    satisfies: Sequence[Sets],
+    marks: Sequence[Marks],
     strata: Array,
     shape: tuple[int, int],
     weighing: Weighing,
-    candidates: Candidates,
+    extensions: Extensions,
     batches: Iterator[Any],
 ) -> Iterator[Any]:
     total = None
     for table in _tables(batches):
         decisions, *columns = (column.to_numpy() for column in table.columns)
-        masses = None if weighing.is_plain else weighing.masses(np.column_stack(columns[len(satisfies) :]))
-        counts = Bitsets(satisfies, columns, strata[decisions - FIRST], masses, shape, threads=1).count(candidates)
+        sums = columns[len(marks) :]
+        mass = weighing.mass(np.column_stack(sums)) if sums else Mass.ones(len(decisions))
+        counts = Bitsets(marks, columns, strata[decisions], mass, shape, threads=1).count(extensions).parts
         total = counts if total is None else total + counts
     yield from _sent(total)
 

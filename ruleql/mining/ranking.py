@@ -1,81 +1,114 @@
-"""Measuring and ranking one part's rules."""
+"""Measuring and ranking the rules of one sample."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ruleql import printer
-from ruleql.methods.measures import (
-    PEOPLE,
-    SIGNIFICANCE,
-    SQUARES,
-    WEIGHT,
-    Counts,
-    all_measures,
-    comparable,
-    is_confident,
-)
+from ruleql import conditions
+from ruleql.conditions import COMPARISONS
+from ruleql.dataset.sample import Sample
+from ruleql.methods.evidence import SIGNIFICANCE, Evidence, trust_measures
+from ruleql.methods.mass import Mass
+from ruleql.methods.measures import Counts, comparable, intensity, is_confident, rule_measures
 from ruleql.methods.sets import Array, groups, row_groups
-from ruleql.mining.parts import Candidates, Part, Premises
-from ruleql.model import COMPARISONS, Selection
+from ruleql.mining.conclusions import Conclusions
+from ruleql.mining.premises import Premises, text_ranks
+from ruleql.mining.question import CountedRules, FoundClasses, Question
+from ruleql.model import RuleSet, Selection
+
+
+class Strengths(NamedTuple):
+    """Many rules share their counts, so each distinct set of counts is measured once. One entry a set."""
+
+    counts: Counts
+    evidence: Evidence
+    tested: Array
+    premise_people: Array
+    rule_people: Array
+    unknown_people: Array
+    measures: dict[str, Array]
+    """By their names in the results."""
+
+    @property
+    def reliable(self) -> Array:
+        return self.measures["p_adjusted"] < SIGNIFICANCE
 
 
 class Ranking(NamedTuple):
-    """A part's rules, best first."""
+    """A sample's rules, best first. The arrays have one entry a rule."""
 
     premises: Premises
-    texts: list[str]
-    """The text of each premise."""
+    conclusions: Conclusions
+    strengths: Strengths
     premise_of: Array
-    decisions: Array
-    people: Array
-    """Those who satisfy both sides of each rule."""
-    measures: dict[str, Array]
-    """Counts and measures, each distinct set of them once."""
-    measures_of: Array
+    conclusion_of: Array
+    strength_of: Array
     selected: Array
+    """best, worst or None."""
+    classes: FoundClasses | None
+
+    def measure(self, name: str) -> Array:
+        return self.strengths.measures[name][self.strength_of]
 
 
-def ranked(part: Part, candidates: Candidates, families: int) -> Ranking:
-    """`families` is the number of parts, each of which was one more chance to find a rule."""
-    rules = part.rules
-    both, premise = candidates.rule_masses, candidates.premise_masses
-    kept = np.flatnonzero(
-        np.isin(candidates.decisions, part.wanted)
-        & (both[:, PEOPLE] >= part.min_support)
-        & is_confident(both[:, WEIGHT], premise[:, WEIGHT], float(rules.min_confidence))
-    )
-    both, premise, decisions = both[kept], premise[kept], candidates.decisions[kept]
-    tested = np.broadcast_to(candidates.tested, len(candidates.decisions))[kept] * families
+def all_measures(counts: Counts, evidence: Evidence, tested: Array, law: str) -> dict[str, Array]:
+    return rule_measures(counts, law) | trust_measures(evidence, tested)
 
-    # Many rules share their counts, so each set of counts is measured once.
-    numbers = [both[:, WEIGHT], premise[:, WEIGHT], premise[:, SQUARES], tested]
-    measures_of, first = row_groups([decisions, *map(_as_integers, numbers)], len(kept))
-    counts = Counts.of(part.everyone, premise[first], part.totals[decisions[first]], both[first])
-    measures, score = all_measures(counts, rules.law)
-    adjusted = np.minimum(measures["p_value"] * tested[first], 1)
-    measures |= {"n": counts.n, "n_a": counts.n_a, "n_b": counts.n_b, "n_ab": counts.n_ab}
-    measures |= {"counterexamples": counts.counterexamples, "p_adjusted": adjusted, "reliable": adjusted < SIGNIFICANCE}
-    measure = measures["implication_index" if rules.rank_by == "index" else rules.rank_by]
-    score = score if rules.rank_by == "intensity" else measure if rules.rank_by == "index" else -measure
-    merit = row_groups(
-        [_as_integers(np.nan_to_num(comparable(x), nan=np.inf)) for x in (score, -counts.n_ab)], len(first)
-    )[0]
 
-    texts = candidates.premises.texts(printer.condition, " and ")
-    premise_of = candidates.premise_of[kept]
-    keys = (merit[measures_of], _text_ranks(texts)[premise_of], _text_ranks(part.table.outcome.values)[decisions])
+def ranked(sample: Sample, question: Question, found: CountedRules) -> Ranking:
+    rules, conclusions = question.rules, question.conclusions
+    is_supported = found.rule_mass.people >= question.least_support(sample)
+    is_sure = is_confident(found.rule_mass.weight, found.premise_mass.weight, float(rules.min_confidence))
+    kept = np.flatnonzero(is_supported & is_sure)
+    strengths, strength_of = _measured(sample, question, found, kept)
+
+    premise_of, conclusion_of = found.premise_of[kept], found.conclusion_of[kept]
+    decision_ranks = text_ranks(list(map(conditions.decision_text, conclusions.conditions)))
+    keys = _merit(strengths, rules)[strength_of], found.premises.text_ranks()[premise_of], decision_ranks[conclusion_of]
     order = np.argsort(row_groups(keys, len(kept))[0], kind="stable")
-    if rules.method == "search" and rules.best:
+    if rules.method.is_search and rules.best:
         order = order[: int(rules.best.amount)]
+
     selected = np.full(len(order), None)
-    in_order = comparable(measure)[measures_of[order]]
+    in_order = comparable(_ranking_measure(strengths, rules))[strength_of[order]]
     selected[_chosen(rules.worst, in_order[::-1])[::-1]] = "worst"
     selected[_chosen(rules.best, in_order)] = "best"
-    people = both[order, PEOPLE]
-    return Ranking(
-        candidates.premises, texts, premise_of[order], decisions[order], people, measures, measures_of[order], selected
-    )
+    arrays = premise_of[order], conclusion_of[order], strength_of[order]
+    return Ranking(found.premises, conclusions, strengths, *arrays, selected, found.classes)
+
+
+def _measured(sample: Sample, question: Question, found: CountedRules, kept: Array) -> tuple[Strengths, Array]:
+    """The distinct strengths of some of the rules, and each rule's."""
+    conclusions = question.conclusions
+    masses: list[Mass] = [found.premise_mass, found.rule_mass, *(found.known or ())]
+    tested = np.broadcast_to(found.tested, len(found.conclusion_of)) * question.chances
+    numbers = [part[kept] for mass in masses for part in mass.parts.T]
+    keys = [found.conclusion_of[kept], *map(_as_integers, [*numbers, tested[kept]])]
+    strength_of, first = row_groups(keys, len(kept))
+
+    examples = kept[first]
+    premise, both, *known = (mass[examples] for mass in masses)
+    known_premise, known_both = known or (premise, both)
+    concluding = conclusions.totals(sample.masses([conclusions.decision])[0])[found.conclusion_of[examples]]
+    counts = Counts.of(sample.total, premise, concluding, both)
+    evidence = Evidence.of(sample.total, known_premise, concluding, known_both, sample.independence)
+    measures = all_measures(counts, evidence, tested[examples], question.rules.law)
+    people = premise.people, both.people, premise.people - known_premise.people
+    return Strengths(counts, evidence, tested[examples], *people, measures), strength_of
+
+
+def _ranking_measure(strengths: Strengths, rules: RuleSet) -> Array:
+    return strengths.measures["implication_index" if rules.rank_by == "index" else rules.rank_by]
+
+
+def _merit(strengths: Strengths, rules: RuleSet) -> Array:
+    """A number for each strength that is lower for a better one. Ties go to the larger n_ab."""
+    if rules.rank_by == "intensity":
+        score = intensity(strengths.counts, rules.law)[1]
+    else:
+        score = _ranking_measure(strengths, rules) * (1 if rules.rank_by == "index" else -1)
+    keys = (np.nan_to_num(comparable(key), nan=np.inf) for key in (score, -strengths.counts.n_ab))
+    return row_groups(map(_as_integers, keys), len(score))[0]
 
 
 def _as_integers(numbers: Array) -> Array:
@@ -83,12 +116,6 @@ def _as_integers(numbers: Array) -> Array:
     if ((numbers >= 0) & (numbers < 1 << 31) & (numbers == np.rint(numbers))).all():
         return numbers.astype(np.int64)
     return groups(numbers)[0]
-
-
-def _text_ranks(texts: list[str]) -> Array:
-    ranks = np.empty(len(texts), np.int64)
-    ranks[sorted(range(len(texts)), key=texts.__getitem__)] = np.arange(len(texts))
-    return ranks
 
 
 def _chosen(selection: Selection | None, measure: Array) -> Array:
