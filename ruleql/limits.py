@@ -19,5 +19,5 @@ REDUCTS = 100_000
 REDUCT_STEPS = 1_000_000_000
 VARIABLES = 2_000
 
-# Under --no-rows, nothing is stored about fewer people than this.
+# Under --no-rows, nothing is stored about fewer people than this, and counts are multiples of it.
 SMALLEST_GROUP = 5

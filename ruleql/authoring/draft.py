@@ -122,13 +122,13 @@ class _Data:
             self._open(self.source._replace(footer=error.rows))
             self.relation = self._catalogue.relation("data")
         tallies = tally(self.relation, [f"c{at}" for at in range(len(self.names))], Weighing(), "distinct cells")
-        self.rows = int(tallies[0].masses[:, 0].sum())
+        self.rows = int(tallies[0].mass.people.sum())
         if not self.rows:
             raise data_error("there are no rows below the header", place=self.opened.location)
         self.cells: list[Counter[str]] = [Counter() for _ in tallies]
         self.markers: dict[str, str] = {}
         for cells, found in zip(self.cells, tallies, strict=True):
-            for raw, count in zip(found.cells, found.masses[:, 0].tolist(), strict=True):
+            for raw, count in zip(found.cells, found.mass.people.tolist(), strict=True):
                 text = raw if raw and raw.startswith(LIST_START) else spelling(raw or "")
                 if text.casefold() in _MISSING:
                     self.markers.setdefault(text.casefold(), text)

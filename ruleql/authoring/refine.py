@@ -5,15 +5,17 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
+
 from ruleql import printer
-from ruleql.authoring.layout import value_list
+from ruleql.authoring.layout import member, value_list
 from ruleql.authoring.needs import Needs
 from ruleql.language.parser import parse_file
 from ruleql.language.syntax import Node
+from ruleql.mining.verdicts import Judgement
 from ruleql.model import IDLE_VERDICTS, Feature, Profile, Spec, Value
 from ruleql.sources.catalogue import Catalogue
-from ruleql.statements.evaluate import Judgement, is_conclusive, value_verdicts
-from ruleql.statements.loader import Loader
+from ruleql.statements.inputs import RunInputs
 from ruleql.text import fold, shorten
 
 _COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|(#[^\n]*)')
@@ -26,12 +28,12 @@ class _Edit(NamedTuple):
 
 
 def refined(spec: Spec, catalogue: Catalogue) -> str:
-    file, loader = spec.files[0], Loader(spec, catalogue, lambda _: None)
+    file, inputs = spec.files[0], RunInputs(spec, catalogue, lambda _: None)
     statements = {node.words[0].name: node for node in parse_file(file).each("profile")}
     editor = _Editor(file.text)
     for name, profile in spec.profiles.items():
         if name in statements:
-            _Refiner(editor, statements[name], profile, loader).refine()
+            _Refiner(editor, statements[name], profile, inputs).refine()
         else:
             editor.comment(0, f"Profile {name} is in {profile.span.file.name}, and is left as it is.")
     return editor.result()
@@ -83,17 +85,18 @@ class _Editor:
 
 
 class _Refiner:
-    def __init__(self, editor: _Editor, statement: Node, profile: Profile, loader: Loader) -> None:
-        self.editor, self.profile, self.loader = editor, profile, loader
+    def __init__(self, editor: _Editor, statement: Node, profile: Profile, inputs: RunInputs) -> None:
+        self.editor, self.profile, self.inputs = editor, profile, inputs
         self.nodes = {node.words[0].name: node for node in statement.each("optional", "mandatory")}
         self.star = next(statement.each("every_column"), None)
-        self.header = loader.catalogue.header(profile.source)
+        self.judge = inputs.judge(profile)
+        self.header = inputs.catalogue.header(profile.source)
 
     def refine(self) -> None:
-        judgements = self.loader.judgements(self.profile)
+        judgements = self.judge.features()
         overall = [judgement for judgement in judgements if judgement.segment is None]
         idle = {judgement.answers.name for judgement in overall if judgement.verdict in IDLE_VERDICTS}
-        needs = Needs(self.loader.spec, self.profile, idle)
+        needs = Needs(self.inputs.spec, self.profile, idle)
         for judgement in judgements:
             if judgement.segment is not None and judgement.verdict not in IDLE_VERDICTS:
                 needs.keep(judgement.answers.name, "it is useful within a segment")
@@ -121,7 +124,8 @@ class _Refiner:
 
     def _remove(self, judgement: Judgement, removed: set[str]) -> None:
         feature = judgement.answers.feature
-        doubt = " A close call: more answers could change it." if is_conclusive([judgement])[0] is False else ""
+        is_close = self.judge.are_conclusive([judgement]) == [False]
+        doubt = " A close call: more answers could change it." if is_close else ""
         self._say(feature.name, f"Removed {feature.name}: {_why_idle(judgement)}.{doubt}")
         still_read = {
             at for name, other in self.profile.features.items() if name not in removed for at in other.columns
@@ -136,9 +140,10 @@ class _Refiner:
             self.editor.remove(node.span.start, node.span.end)
 
     def _tidy_values(self, judgement: Judgement, needs: Needs) -> None:
-        feature, loader = judgement.answers.feature, self.loader
-        found = value_verdicts(judgement, loader.settings(self.profile), loader.decisions(self.profile))
-        rows = list(zip(found["value"], found["count"], found["verdict"], found["merge_into"], strict=True))
+        feature, values = judgement.answers.feature, judgement.answers.values
+        found = self.judge.values([judgement])[0]
+        targets = np.array([*values, "other", None], object)[found.merge_into]
+        rows = list(zip(values, judgement.counts, found.verdicts, targets, strict=True))
         merges = {value: target for value, _, _, target in rows if target is not None}
         unused = [value for value, _, verdict, _ in rows if verdict == "unused" and value != "other"]
         if not (merges or unused) or not any(count and value not in merges for value, count, _, _ in rows):
@@ -208,7 +213,7 @@ def _members(
         kept[target] = kept[target]._replace(name=_range_name(merged))
     if catches_all and kept.get("other") == Value("other", ("other",)) and len(kept) > 1:
         del kept["other"]
-    return list(map(printer.member, kept.values())), " otherwise other" if catches_all and not feature.otherwise else ""
+    return list(map(member, kept.values())), " otherwise other" if catches_all and not feature.otherwise else ""
 
 
 def _bins(clause: Node, values: Sequence[str], merges: dict[str, str], unused: Sequence[str]) -> Iterator[str]:

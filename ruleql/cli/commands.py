@@ -5,12 +5,12 @@ import sys
 from enum import StrEnum
 from importlib import import_module
 from pathlib import Path
-from threading import Thread
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import ruleql
+from ruleql import warmup
 from ruleql.cli.console import reporting, say, show_progress
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def run(
     """Run a spec, print its report, and store the results."""
     with reporting():
         # The report's modules load in the moments that the run spends inside DuckDB.
-        Thread(target=import_module, args=("ruleql.report.terminal",)).start()
+        warmup.start(lambda: import_module("ruleql.report.terminal"))
         with show_progress() as progress:
             results = ruleql.run(
                 spec,

@@ -15,6 +15,7 @@ from ruleql.diagnostics import data_error
 from ruleql.duck import Array, holding, quiet
 from ruleql.results import schema
 from ruleql.results.earlier import EarlierResults, contents
+from ruleql.results.privacy import Measured, Privacy, Public
 from ruleql.sources.database import Embedded
 from ruleql.sources.opened import Remark
 from ruleql.sql.dialects import DUCKDB
@@ -37,7 +38,7 @@ class Store:
     def __init__(self, database: Embedded, target: Path, *, weighted: bool, keeps_rows: bool) -> None:
         self.database = database
         self.target = target
-        self.keeps_rows = keeps_rows
+        self.privacy = Privacy(keeps_rows)
         self._file = database.scratch / "results"
         self._pending: dict[str, list[tuple[int, dict[str, Any]]]] = {}
         self._pending_rows: dict[str, int] = {}
@@ -82,8 +83,12 @@ class Store:
         self._next_ids[kind] = first + how_many
         return first
 
-    def add(self, table: str, /, **columns: Any) -> None:
-        """Adds rows. A column is an array or list with one entry a row, or one value for all."""
+    def add(self, table: str, measured: Measured | None = None, /, *, about: Any = None, **columns: Any) -> None:
+        """Adds rows, as far as the run's privacy lets them in. A column is an array or list with one entry a row,
+        or one value for all. `about` has the number of people in the group that each row describes."""
+        if (shown := self.privacy.applied(table, columns, measured, about)) is None:
+            return
+        columns = shown
         lengths = {len(cells) for cells in columns.values() if isinstance(cells, np.ndarray | list)}
         if length := lengths.pop() if lengths else 1:
             self._pending.setdefault(table, []).append((length, columns))
@@ -92,16 +97,28 @@ class Store:
                 self._flush(table)
 
     def remark(self, scope: str, name: str, remarks: Iterable[Remark]) -> None:
-        for remark in remarks:
-            self.add("notes", scope=scope, name=name, **remark._asdict())
+        for kind, amount, detail, feature in remarks:
+            self.add(
+                "notes",
+                scope=scope,
+                name=name,
+                feature=feature,
+                kind=kind,
+                amount=Public(amount) if kind in schema.NOTES_ON_COLUMNS else amount,
+                detail=Public(detail) if kind in schema.NOTES_WITHOUT_CELLS else detail,
+            )
 
     def _flush(self, table: str) -> None:
         chunks = self._pending.pop(table)
         del self._pending_rows[table]
         arrays, selected = {"position": np.zeros(sum(length for length, _ in chunks), bool)}, []
-        for name, kind, _ in schema.TABLES[table].columns:
+        for name, kind, *_ in schema.TABLES[table].columns:
             cells = [columns.get(name) for _, columns in chunks]
-            if not any(isinstance(cell, np.ndarray | list) for cell in cells) and len(set(cells)) == 1:
+            if kind == "INTEGER[]":
+                items = {f"{name}_{at}": item for at, item in enumerate(_padded(cells).T)}
+                arrays |= items
+                column = f"list_filter([{', '.join(items)}], lambda item: item > 0)"
+            elif not any(isinstance(cell, np.ndarray | list) for cell in cells) and len(set(cells)) == 1:
                 column = "NULL" if cells[0] is None or cells[0] != cells[0] else DUCKDB.literal(str(cells[0]))
             else:
                 column = f'"{name}"'
@@ -113,12 +130,14 @@ class Store:
 
     def new_table(self, kind: str, query: str, *parameters: object) -> str:
         """A table of the `store` schema, for a view to read. The query may read the run's own tables."""
+        self.privacy.check_rows_allowed()
         name = f"store.{kind}_{self.new_ids(kind)}"
         self._write(f"USE memory; CREATE TABLE results.{name} AS {query}", *parameters)
         self._write(f"USE results; COMMENT ON TABLE {name} IS 'The {kind} behind a view of the data schema'")
         return name
 
     def new_view(self, name: str, query: str, comment: str, columns: Sequence[tuple[str, str]]) -> None:
+        self.privacy.check_rows_allowed()
         statements = []
         if len(columns) > _WIDE_VIEW:
             # Each comment copies its view's whole query, so a long one goes into a view of its own.
@@ -145,6 +164,12 @@ class Store:
             os.replace(self._file, self.target)
         except PermissionError:
             raise data_error(f"cannot replace {self.target}", "close it in any program that has it open") from None
+
+
+def _padded(matrices: Sequence[Any]) -> Array:
+    """Lists of positive numbers, given as the rows of matrices with zeros in their gaps, as one matrix."""
+    width = max(matrix.shape[1] for matrix in matrices)
+    return np.concatenate([np.pad(matrix, ((0, 0), (0, width - matrix.shape[1]))) for matrix in matrices])
 
 
 def _joined(cells: Sequence[Any], lengths: Sequence[int], is_text: bool) -> Array:

@@ -1,26 +1,28 @@
 """`explain`: the SQL of a run. Its lookups come from the data, so the counting is really done;
 the classes, searches and reducts, which are not SQL, are not."""
 
-from ruleql.mining.parts import parts_of
+from ruleql.diagnostics import placed_at
+from ruleql.mining.finding import find
 from ruleql.model import Spec
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sql import counting
-from ruleql.statements.loader import Loader
-from ruleql.statements.rules import written_rules
+from ruleql.statements.inputs import RunInputs
+from ruleql.statements.rules import parts_of
 
 
 def run_queries(spec: Spec, catalogue: Catalogue) -> None:
-    loader = Loader(spec, catalogue, lambda _: None)
-    for profile in loader.profiles:
-        loader.population(profile)
+    inputs = RunInputs(spec, catalogue, lambda _: None)
+    for profile in inputs.profiles:
+        inputs.population(profile)
     for name in spec.evaluations:
-        loader.judgements(spec.profiles[name])
-    tables = {name: loader.table(table) for name, table in spec.tables.items()}
+        inputs.judge(spec.profiles[name]).features()
+    tables = {name: inputs.table(name) for name in spec.tables}
     for rules in spec.rule_sets.values():
         table = tables[rules.table]
-        for part in parts_of(table, rules):
-            if rules.method == "written":
-                written_rules(part)
-        if rules.method not in ("written", "search"):
+        if rules.method.counts_in_sql:
+            with placed_at(rules.span):
+                for part in parts_of(table, rules):
+                    find(part.sample, part.question)
+        elif not rules.method.is_search:
             purpose = f"contingency counts of {rules.name}, over the classes that Python finds"
             catalogue.embedded.note(purpose, counting.class_counts(len(table.population.weighing.parts)))

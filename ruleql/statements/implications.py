@@ -1,57 +1,87 @@
 """`implications`: every pair of a table's variables, and the two trees."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from ruleql import limits, printer
+from ruleql import limits, printer, warmup
 from ruleql.cells.answers import Answers
+from ruleql.conditions import Condition
 from ruleql.dataset.tables import DecisionTable
-from ruleql.diagnostics import limit_error
-from ruleql.methods.implications import analyse, co_occurrences
-from ruleql.methods.measures import PEOPLE, WEIGHT
+from ruleql.diagnostics import limit_error, listing
+from ruleql.methods.implications import Analysis, analyse, co_occurrences
 from ruleql.methods.sets import Array, Sets
 from ruleql.model import Implications
-from ruleql.results.writer import Store, as_list
+from ruleql.results.privacy import Measured, Public, Quoted
+from ruleql.results.writer import as_list
 from ruleql.sql import counting
-from ruleql.statements.privacy import Privacy
+from ruleql.statements.context import Context
+from ruleql.states import EMPTY
+
+_NOTABLE_GAPS = 0.02
 
 
-def run_implications(store: Store, privacy: Privacy, table: DecisionTable, settings: Implications) -> None:
-    features = [*table.conditions, *([] if table.decision is None else [table.decision])]
-    varying = []
-    for answers in features:
-        people = answers.by_value(table.answer_masses(answers)[:, PEOPLE])
-        varying.append((people > 0) & (people < table.total[PEOPLE]) & privacy.shows(people))
+def run(context: Context) -> None:
+    for settings in context.spec.implications:
+        context.progress(f"Comparing the variables of {settings.table}")
+        table = context.inputs.table(settings.table)
+        _compare(context, table, settings)
+        _warn_of_gaps(context, table)
+
+
+def _compare(context: Context, table: DecisionTable, settings: Implications) -> None:
+    store, features = context.store, [*table.conditions, *([] if table.decision is None else [table.decision])]
+    people = [a.by_value(mass.people) for a, mass in zip(features, table.sample.masses(features), strict=True)]
+    varying = [(some > 0) & (some < table.total.people) & store.privacy.shows(some) for some in people]
     _refuse_if_too_many(features, varying, settings)
-    names: list[str] = []
+    listed: list[Condition] = []
     variables, owners = [], []
     for number, (answers, usable) in enumerate(zip(features, varying, strict=True)):
         sets = answers.sets.keep_items(usable[answers.sets.items])
-        variables.append(Sets(sets.sizes, (len(names) + np.cumsum(usable) - 1)[sets.items]))
+        variables.append(Sets(sets.sizes, (len(listed) + np.cumsum(usable) - 1)[sets.items]))
         for value in np.flatnonzero(usable).tolist():
             # Values of one single-valued feature exclude each other, which is no finding.
-            owners.append(len(features) + len(names) if answers.feature.is_set else number)
-            names.append(printer.condition(answers.condition(value)))
+            owners.append(len(features) + len(listed) if answers.feature.is_set else number)
+            listed.append(answers.condition(value))
 
-    together = _together(table, features, variables, len(names), WEIGHT)
-    found = analyse(together, float(table.total[WEIGHT]), np.not_equal.outer(owners, owners), settings.law)
-    shown: Array | slice = slice(None)
-    if not store.keeps_rows:
-        shown = privacy.shows(_together(table, features, variables, len(names), PEOPLE)[found.a, found.b])
-    counts, texts = found.counts, np.array(names, object)
-    edge = (found.measures["intensity"] >= settings.threshold) & (counts.n_a <= counts.n_b * (1 + 1e-12))
-    columns = {"a": texts[found.a], "b": texts[found.b], "n": counts.n, "n_a": counts.n_a, "n_b": counts.n_b}
-    columns |= {"n_ab": counts.n_ab, "edge": edge, **found.measures}
+    together = _together(table, features, variables, len(listed), is_weighted=True)
+    is_weighted = table.population.weighing.weighted and not store.privacy.keeps_rows
+    pair_people = _together(table, features, variables, len(listed), is_weighted=False) if is_weighted else together
+    warmup.finish()
+    work = partial(analyse, related=np.not_equal.outer(owners, owners), law=settings.law)
+    margins = together, float(table.total.weight)
+    found = work(*margins)
+    counts, (texts, givers) = found.counts, context.conditions.quoted(table.population, listed)
     store.add(
-        "implication_sets", table_name=table.name, law=settings.law, threshold=settings.threshold, variables=len(names)
+        "implication_sets", table_name=table.name, law=settings.law, threshold=settings.threshold, variables=len(listed)
     )
-    store.add("implications", table_name=table.name, **{name: column[shown] for name, column in columns.items()})
-    for kind, tree in (("similarity", found.similarity_tree), ("cohesion", found.cohesion_tree)):
-        members, values = [as_list(texts[merge.members]) for merge in tree], [merge.value for merge in tree]
-        store.add(
-            "trees", table_name=table.name, kind=kind, level=np.arange(len(tree)) + 1, members=members, value=values
-        )
+    store.add(
+        "implications",
+        Measured(lambda *shown: work(*shown).measures, margins, found.measures),
+        about=pair_people[found.a, found.b],
+        table_name=table.name,
+        a=Quoted(texts[found.a], givers[found.a]),
+        b=Quoted(texts[found.b], givers[found.b]),
+        **counts._asdict(),
+        people=np.concatenate([some[usable] for some, usable in zip(people, varying, strict=True)])[found.a],
+        edge=(found.measures["intensity"] >= settings.threshold) & (counts.n_a <= counts.n_b * (1 + 1e-12)),
+    )
+    trees = partial(_trees, Quoted(texts, givers))
+    store.add("trees", Measured(lambda *shown: trees(work(*shown)), margins, trees(found)), table_name=table.name)
+
+
+def _trees(variables: Quoted, found: Analysis) -> dict[str, Any]:
+    trees = {"similarity": found.similarity_tree, "cohesion": found.cohesion_tree}
+    merges = [merge for tree in trees.values() for merge in tree]
+    members = [as_list(variables.texts[merge.members]) for merge in merges]
+    return {
+        "kind": [kind for kind, tree in trees.items() for _ in tree],
+        "level": [level for tree in trees.values() for level in range(1, len(tree) + 1)],
+        "members": Quoted(members, np.array([variables.people[merge.members].min() for merge in merges])),
+        "value": [merge.value for merge in merges],
+    }
 
 
 def _refuse_if_too_many(features: Sequence[Answers], varying: Sequence[Array], settings: Implications) -> None:
@@ -66,24 +96,37 @@ def _refuse_if_too_many(features: Sequence[Answers], varying: Sequence[Array], s
 
 
 def _together(
-    table: DecisionTable, features: Sequence[Answers], variables: Sequence[Sets], size: int, part: int
+    table: DecisionTable, features: Sequence[Answers], variables: Sequence[Sets], size: int, is_weighted: bool
 ) -> Array:
-    if not table.is_on_cluster:
-        rows = table.rows()
-        return co_occurrences(variables, [rows.codes[answers.name] for answers in features], rows.masses[:, part], size)
-    population, relation = table.population, table.relation
-    weighing = population.weighing
-    columns = [
-        (population.column(answers.name), sets.lists()) for answers, sets in zip(features, variables, strict=True)
-    ]
-    mass, scale = (
-        (weighing.parts[WEIGHT], weighing.scale)
-        if part == WEIGHT and weighing.weighted
-        else (weighing.parts[PEOPLE], 1)
-    )
-    together = np.zeros((size, size))
-    for a, b, total in relation.rows(
-        "counts of pairs", counting.pair_counts(relation.database.dialect, relation.sql, columns, mass)
-    ):
+    """The weight, or else the people, of every two variables together."""
+    population, weighing = table.population, table.population.weighing
+    if not population.is_on_cluster:
+        rows = table.sample.rows(features)
+        return co_occurrences(
+            variables, rows.codes(features), rows.mass.weight if is_weighted else rows.mass.people, size
+        )
+    columns = [(population.column(answers), sets.lists()) for answers, sets in zip(features, variables, strict=True)]
+    part, scale = (weighing.parts[1], weighing.scale) if is_weighted and weighing.weighted else (weighing.parts[0], 1)
+    relation, together = table.relation, np.zeros((size, size))
+    sql = counting.pair_counts(relation.database.dialect, relation.sql, columns, part)
+    for a, b, total in relation.rows("counts of pairs", sql):
         together[a, b] = together[b, a] = total * scale
     return together
+
+
+def _warn_of_gaps(context: Context, table: DecisionTable) -> None:
+    """An object without an answer has none of its variables, which makes the others seem to go together."""
+    masses = zip(table.conditions, table.sample.masses(table.conditions), strict=True)
+    gaps = {answers.name: mass.people[:EMPTY].sum() for answers, mass in masses}
+    if gappy := [name for name, people in gaps.items() if people > _NOTABLE_GAPS * table.total.people]:
+        context.store.add(
+            "notes",
+            Measured(
+                lambda part, whole: {"amount": part / (whole or np.nan)}, (max(gaps.values()), table.total.people)
+            ),
+            scope="implications",
+            name=table.name,
+            feature=printer.word(gappy[0]),
+            kind="unanswered",
+            detail=Public(listing(gappy, 4)),
+        )

@@ -1,27 +1,40 @@
 """A decision table in the results: its cleaned rows, its binary form and its tolerance relation."""
 
 from ruleql import limits
-from ruleql.cells.answers import EMPTY, FIRST, UNKNOWN, Answers
+from ruleql.cells.answers import Answers
+from ruleql.conditions import State
 from ruleql.dataset.tables import DecisionTable
 from ruleql.diagnostics import listing
-from ruleql.methods.measures import PEOPLE
 from ruleql.results.writer import Store, as_list
 from ruleql.sources.opened import Remark
 from ruleql.sql import predicates
 from ruleql.sql.dialects import DUCKDB, number
+from ruleql.statements.context import Context
+from ruleql.states import EMPTY, FIRST, UNKNOWN
 from ruleql.text import LIST_SEPARATOR, unique_names
 
 _OBJECT = "object", "The key of the object, else the number of its row from 1"
+_OWN_COLUMNS = {
+    "object": _OBJECT[1],
+    "object_weight": "How many objects the row counts as",
+    "object_person": "The person whom the row belongs to, under `cluster by`",
+}
 
 
-def store_table(store: Store, table: DecisionTable) -> None:
+def run(context: Context) -> None:
+    for name in context.spec.tables:
+        context.progress(f"Building {name}")
+        _store_table(context.store, context.inputs.table(name))
+
+
+def _store_table(store: Store, table: DecisionTable) -> None:
     population = table.population
     store.add(
         "decision_tables",
         table_name=table.name,
         profile=population.profile.name,
-        objects=table.total[PEOPLE],
-        cluster_query=_cluster_query(table) if table.is_on_cluster and store.keeps_rows else None,
+        objects=table.total.people,
+        cluster_query=_cluster_query(table) if population.is_on_cluster else None,
     )
     store.add(
         "table_features",
@@ -31,17 +44,27 @@ def store_table(store: Store, table: DecisionTable) -> None:
         column_name=[column.name for column in table.columns.values()],
         question=[population.answers[name].feature.question for name in table.roles],
     )
-    if undecided := population.total[PEOPLE] - table.total[PEOPLE]:
-        store.remark("table", table.name, [Remark("no_decision", undecided, feature=table.outcome.name)])
-    if table.is_on_cluster:
+    if undecided := population.total.people - table.total.people:
+        store.remark("table", table.name, [Remark("no_decision", float(undecided), feature=table.outcome.name)])
+    if population.is_on_cluster:
         store.remark("table", table.name, [Remark("on_cluster")])
-    elif store.keeps_rows:
+    elif store.privacy.keeps_rows:
         data = f"data.{DUCKDB.identifier(table.name)}"
         _store_rows(store, table, data)
         _store_binary_form(store, table, data)
         tolerance = predicates.tolerance(data, [table.columns[answers.name] for answers in table.conditions])
         other = "other", "An object whose cells share a value with its cells on every condition"
         store.new_view(f"tolerance.{DUCKDB.identifier(table.name)}", tolerance, "The tolerant pairs", [_OBJECT, other])
+
+
+def _own_columns(table: DecisionTable) -> dict[str, str]:
+    """The SQL of the columns that come before the features."""
+    columns = {"object": "object", "object_weight": _weight(table)}
+    return columns if table.population.profile.cluster_by is None else columns | {"object_person": "person"}
+
+
+def _selected(columns: dict[str, str]) -> str:
+    return ", ".join(f"{sql} AS {name}" for name, sql in columns.items())
 
 
 def _weight(table: DecisionTable) -> str:
@@ -62,14 +85,13 @@ def _answer_texts(answers: Answers) -> list[str | None]:
 def _store_rows(store: Store, table: DecisionTable, view: str) -> None:
     """Answer numbers are written six times faster than their texts, so a view looks the texts up."""
     population = table.population
-    codes = ", ".join(map(population.column, table.roles))
-    rows = store.new_table(
-        "rows", f"SELECT object, {_weight(table)} AS object_weight, {codes} FROM {table.relation.sql}"
-    )
+    codes = ", ".join(population.column(population.answers[name]) for name in table.roles)
+    own = _own_columns(table)
+    rows = store.new_table("rows", f"SELECT {_selected(own)}, {codes} FROM {table.relation.sql}")
     columns = []
     texts: list[str | None] = []
     for name, column in table.columns.items():
-        text = f"texts[{population.column(name)}::INTEGER + {len(texts) + 1}]"
+        text = f"texts[{population.column(population.answers[name])}::INTEGER + {len(texts) + 1}]"
         cell = (
             f"CASE {text} WHEN '' THEN [] ELSE string_split({text}, chr({ord(LIST_SEPARATOR)})) END"
             if column.is_set
@@ -81,9 +103,9 @@ def _store_rows(store: Store, table: DecisionTable, view: str) -> None:
     described = [(column.name, population.answers[name].feature.question) for name, column in table.columns.items()]
     store.new_view(
         view,
-        f"SELECT object, object_weight, {', '.join(columns)} FROM {rows} CROSS JOIN {answers}",
+        f"SELECT {', '.join([*own, *columns])} FROM {rows} CROSS JOIN {answers}",
         "The cleaned rows. Null is missing, '*' is unknown, and a set is a list",
-        [_OBJECT, ("object_weight", "How many objects the row counts as"), *described],
+        [*((name, _OWN_COLUMNS[name]) for name in own), *described],
     )
 
 
@@ -119,7 +141,8 @@ def _cluster_query(table: DecisionTable) -> str:
                 else dialect.literal(text)
             )
 
-        lookup = f"{dialect.array(map(cell, texts))}[{table.population.column(name)}]"
+        lookup = f"{dialect.array(map(cell, texts))}[{table.population.column(table.population.answers[name])}]"
         columns.append(f"{lookup} AS {dialect.identifier(column.name)}")
     objects = f"({table.population.coding()}) AS objects"
-    return f"SELECT object, {_weight(table)} AS object_weight, {', '.join(columns)} FROM {objects} WHERE {table.test}"
+    decided = f" WHERE {table.population.test(State(table.decision.name, 'answered'))}" if table.decision else ""
+    return f"SELECT {_selected(_own_columns(table))}, {', '.join(columns)} FROM {objects}{decided}"

@@ -55,14 +55,14 @@ def test_holdout_and_segments_are_in_the_predicate(method):
         assert rows(results, other_side) == [(held_out, pytest.approx(confidence))]
 
 
-def test_weighted_fisher_takes_each_side_at_its_effective_size():
+def test_a_weighted_rule_must_also_pass_on_people():
     lines = "| a | x | 2 |\n" * 8 + "| a | y | 1 |\n" * 4 + "| b | x | 1 |\n" * 3 + "| b | y | 3 |\n" * 9
     spec = f"source s = rows {{\n| f | d | w |\n{lines}}}\nprofile P from s {{ weight by w; optional * }}\ntable T from P {{ conditions f; decision d }}\n"
     results = ruleql.run(
         spec + "rules a from T { if f = a then d = x }\nrules b from T { method search }\nrules c from T"
     )
-    # The premise: 20² / 36 rounds to 11, 80% of them x. The others: 30² / 84 rounds to 11, 10% of them x.
-    expected = (pytest.approx(20 * 50 / 120), pytest.approx(twins.fisher(22, 11, 10, 9)))
+    # Weighted it is 80% against 10%, but that is only 8 of 12 people against 3 of 12.
+    expected = (pytest.approx(20 * 50 / 120), pytest.approx(twins.fisher(24, 12, 11, 8)))
     assert rows(results, "select n_a, p_value from rules where premise = 'f = a' and decision = 'x'") == [expected] * 3
 
 

@@ -1,0 +1,105 @@
+"""What the statements of a run share: profiles, verdicts and tables, each worked out once."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cached_property
+
+from ruleql.dataset.population import Population
+from ruleql.dataset.sample import Sample, everyone
+from ruleql.dataset.tables import DecisionTable
+from ruleql.diagnostics import DataError, Diagnostic, listing, placed_at
+from ruleql.mining.verdicts import Judge
+from ruleql.model import IDLE_VERDICTS, Evaluation, Profile, RuleSet, Spec, Table
+from ruleql.sources.catalogue import Catalogue
+from ruleql.sources.opened import Remark
+
+Progress = Callable[[str], None]
+
+
+class RunInputs:
+    """Profiles are told apart by identity: a table straight from a source has one of its own name."""
+
+    def __init__(self, spec: Spec, catalogue: Catalogue, progress: Progress) -> None:
+        self.spec = spec
+        self.catalogue = catalogue
+        self.progress = progress
+        self.populations: dict[int, Population] = {}
+        self.table_remarks: dict[str, list[Remark]] = {}
+        self._samples: dict[int, Sample] = {}
+        self._tables: dict[str, DecisionTable] = {}
+
+    @cached_property
+    def profiles(self) -> list[Profile]:
+        """The declared ones, and those that tables imply."""
+        profiles = *self.spec.profiles.values(), *(table.profile for table in self.spec.tables.values())
+        return list({id(profile): profile for profile in profiles}.values())
+
+    def population(self, profile: Profile) -> Population:
+        if id(profile) not in self.populations:
+            self.progress(f"Reading {profile.source}")
+            every = [*self.profiles, *(application.profile for application in self.spec.applications)]
+            readers = [other for other in every if other.source == profile.source]
+            is_reused = profile.is_applied or any(table.profile is profile for table in self.spec.tables.values())
+            once = len(readers) == 1 and not is_reused and self._needs_one_pass(profile)
+            columns = sorted({column for reader in readers for column in reader.columns()})
+            rows = self.catalogue.relation(profile.source, columns, once)
+            location = self.catalogue.opened[profile.source].location
+            self.populations[id(profile)] = Population(profile, rows, location, self.catalogue.embedded, is_reused)
+        return self.populations[id(profile)]
+
+    def _needs_one_pass(self, profile: Profile) -> bool:
+        is_shaped = profile.where or profile.grouped or profile.count_by or profile.weight_by
+        if is_shaped or profile.cluster_by is not None or self.settings(profile).by:
+            return False
+        return not any(feature.when or feature.options for feature in profile.features.values())
+
+    def everyone(self, profile: Profile) -> Sample:
+        if id(profile) not in self._samples:
+            self._samples[id(profile)] = everyone(self.population(profile))
+        return self._samples[id(profile)]
+
+    def settings(self, profile: Profile) -> Evaluation:
+        is_declared = self.spec.profiles.get(profile.name) is profile
+        return (is_declared and self.spec.evaluations.get(profile.name)) or Evaluation(profile.name)
+
+    def judge(self, profile: Profile, sample: Sample | None = None) -> Judge:
+        """For all the profile's objects, or for some of them and then without segments."""
+        tables = (table for table in self.spec.tables.values() if table.profile is profile)
+        names = dict.fromkeys(table.decision for table in tables if table.decision)
+        decisions = [self.population(profile).answers[name] for name in names]
+        if sample:
+            return Judge(sample, self.settings(profile)._replace(by=None), decisions)
+        return Judge(self.everyone(profile), self.settings(profile), decisions)
+
+    def rule_sets(self, table: str) -> list[RuleSet]:
+        return [rules for rules in self.spec.rule_sets.values() if rules.table == table]
+
+    def never_held_out(self, table: Table) -> Sample:
+        """The profile's objects that no statement on the table holds out. Only they may shape the table."""
+        sample = self.everyone(table.profile)
+        holding = [rules for rules in self.rule_sets(table.name) if rules.holdout]
+        if not holding:
+            return sample
+        # A larger share holds out all that a smaller one does.
+        most = max(holding, key=lambda rules: rules.holdout or 0)
+        with placed_at(most.span):
+            return sample.split(most.holdout or Fraction(0))[0]
+
+    def table(self, name: str) -> DecisionTable:
+        if name not in self._tables:
+            table, rule_sets = self.spec.tables[name], self.rule_sets(name)
+            conditions = self._useful_conditions(table) if table.only_useful else table.conditions
+            others = [rules.by for rules in rule_sets if rules.by]
+            others += [test.feature for rules in rule_sets for rule in rules.written for test in rule.premise]
+            self._tables[name] = DecisionTable(table, self.everyone(table.profile), conditions, others)
+        return self._tables[name]
+
+    def _useful_conditions(self, table: Table) -> tuple[str, ...]:
+        judgements = self.judge(table.profile, self.never_held_out(table)).features()
+        idle = {judgement.answers.name for judgement in judgements if judgement.verdict in IDLE_VERDICTS}
+        if dropped := [name for name in table.conditions if name in idle]:
+            self.table_remarks[table.name] = [Remark("not_useful", len(dropped), listing(dropped))]
+        if len(dropped) == len(table.conditions):
+            hint = "write `conditions *`, or raise `theta`"
+            raise DataError(Diagnostic(f"none of the conditions of {table.name} is useful", table.span, hint))
+        return tuple(name for name in table.conditions if name not in idle)
