@@ -48,7 +48,7 @@ class Found(NamedTuple):
     scores: Array
 
     def take(self, indices: Array) -> "Found":
-        return self._make(field[indices] for field in self)
+        return Found(*_taken(self, indices))
 
 
 class _Level(NamedTuple):
@@ -59,7 +59,7 @@ class _Level(NamedTuple):
     counts: Mass
 
     def take(self, indices: Array) -> "_Level":
-        return self._make(field[indices] for field in self)
+        return _Level(*_taken(self, indices))
 
 
 def possible_premises(features: Iterable[tuple[int, int]], longest: int) -> list[float]:
@@ -77,6 +77,10 @@ def possible_premises(features: Iterable[tuple[int, int]], longest: int) -> list
 def best_rules(search: Search, count: Callable[[Extensions], Mass]) -> Found:
     """The best rules, and any that tie with the last of them."""
     return _Searcher(search, count).run()
+
+
+def _taken(fields: Iterable[Any], indices: Array) -> list[Any]:
+    return [field[indices] for field in fields]
 
 
 def _joined(fields: Sequence[Any]) -> Any:
