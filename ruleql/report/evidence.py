@@ -7,8 +7,12 @@ from ruleql.report.wording import Wording
 def evidence(say: Wording, counts: Record, is_weighted: bool) -> str:
     """`counts` has n, n_a, n_b, n_ab and people."""
     base = ratio(counts["n_b"], counts["n"])
+    share = ratio(counts["n_ab"], counts["n_a"])
+    if share is None and is_weighted and counts["people"]:
+        return say("little_weight", people=counts["people"])
+    if share is None:
+        return say("no_match rounded" if say.rounded_to else "no_match")
     if is_weighted:
-        share = ratio(counts["n_ab"], counts["n_a"])
         return say("evidence weighted", share=share, people=counts["people"], base=base)
     return say("evidence", n_ab=counts["n_ab"], n_a=counts["n_a"], base=base)
 

@@ -1,13 +1,9 @@
 """Stored conditions, and how they read in the questions' own words."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ruleql import printer
-from ruleql.report.reading import Reading, Record
-from ruleql.report.wording import Wording
-from ruleql.sql.dialects import DUCKDB
+from ruleql.report.reading import Reading
 from ruleql.text import shorten
 
 _SYNONYMS = {"in": "=", "has any": "has", "has all": "has"}
@@ -23,42 +19,17 @@ class StoredCondition(NamedTuple):
     values: list[str]
 
 
-_WORD = r'"(?:[^"\\]|\\.)*"|[^\s,{}"]+'
-_OPERATOR = r"is \w+|has any(?= \{)|has all(?= \{)|\S+"
-_CONDITION = re.compile(rf"({_WORD}) ((is \w+)|({_OPERATOR}) (\{{(?:(?:{_WORD})(?:, )?)*\}}|{_WORD}))(?: and |$)")
-
-
-def with_conditions(reading: Reading, table: str, records: list[Record]) -> list[Record]:
-    """Gives rules or classes their conditions and conclusion, where the file does not store them."""
-    decision = reading.decision(table)
-    for record in records:
-        if record["conditions"] is None:
-            record["conditions"] = [f"{found[1]} {found[2]}" for found in _CONDITION.finditer(record["premise"])]
-        if record["conclusion"] is None and record["decision"] is not None:
-            record["conclusion"] = f"{printer.word(decision['feature'])} = {printer.word(record['decision'])}"
-            column = DUCKDB.identifier(decision["column_name"])
-            record["conclusion_predicate"] = f"{column} = {DUCKDB.literal(record['decision'])}"
-    return records
-
-
 def stored_conditions(reading: Reading, texts: Iterable[str]) -> dict[str, StoredCondition]:
-    def unquoted(word: str) -> str:
-        return re.sub(r"\\(.)", r"\1", word[1:-1]) if word[0] == '"' else word
-
-    parsed = {text: found for text in set(texts) if (found := _CONDITION.match(text))}
-    return {
-        text: StoredCondition(
-            unquoted(found[1]), found[3] or found[4], [unquoted(word) for word in re.findall(_WORD, found[5] or "")]
-        )
-        for text, found in parsed.items()
-    }
+    wanted = list(set(texts))
+    found = reading.records("FROM conditions WHERE condition IN (SELECT unnest(?))", wanted) if wanted else []
+    return {row["condition"]: StoredCondition(row["feature"], row["operator"], row["values"] or []) for row in found}
 
 
 class Phrases:
     """Some conditions of one decision table, ready to be put into words."""
 
     def __init__(self, reading: Reading, table: str, texts: Iterable[str]) -> None:
-        self._say: Wording = reading.say
+        self._say = reading.say
         self._questions = reading.questions(table)
         self._conditions = stored_conditions(reading, texts)
 

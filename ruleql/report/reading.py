@@ -53,8 +53,7 @@ class Reading:
         self._notes = grouped(self.records("FROM notes"), "scope", "name")
 
     def records(self, query: str, *parameters: object) -> list[Record]:
-        """A column that the file does not have reads as null."""
-        return [defaultdict(type(None), record) for record in self._results.records(query, *parameters)]
+        return self._results.records(query, *parameters)
 
     @cached_property
     def _table_features(self) -> defaultdict[str, list[Record]]:

@@ -44,7 +44,7 @@ def print_report(results: StoredResults, console: Console, language: str) -> Non
         screen.section(section)
     if not sections:
         screen.line()
-        screen.paragraph(reading.say("nothing"), 0)
+        screen.paragraph(reading.say("nothing rounded" if reading.say.rounded_to else "nothing"), 0)
     screen.line()
     console.print(Segments(screen.segments), end="", crop=False)
 

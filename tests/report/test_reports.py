@@ -10,7 +10,7 @@ from conftest import SPECS, rows
 
 import ruleql
 from ruleql.report.graph import reduced
-from ruleql.report.messages import MESSAGES
+from ruleql.report.messages import CATALOGUES, MESSAGES
 
 NASTY = [
     "<script>alert(1)</script>",
@@ -52,6 +52,10 @@ def test_the_report_speaks_plainly(tmp_path):
         term in vietnamese
         for term in ("lớp tương đồng tối đại", "luật quyết định", "chỉ số hàm ý", "cường độ hàm ý 0,926")
     )
+
+
+def test_no_two_messages_share_a_key():
+    assert sum(map(len, CATALOGUES)) == len(MESSAGES)
 
 
 def test_both_languages_fill_in_the_same_fields():

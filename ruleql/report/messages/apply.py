@@ -3,12 +3,12 @@
 MESSAGES = {
     "application": ("{name}, applied to {source}", "Áp dụng {name} cho {source}"),
     "applied": (
-        "A rule matches {covered:~} of {n:~object|objects}[ ({share:~%})].",
-        "Có luật khớp với {covered:~} trên {n:~} đối tượng[ ({share:~%})].",
+        "A rule matches {covered:~} of {n:object|objects}[ ({share:~%})].",
+        "Có luật khớp với {covered:~} trên {n} đối tượng[ ({share:~%})].",
     ),
     "applied weighted": (
-        "A rule matches [{covered:~} of {n:~person|people}: ]{share:~%}, weighted.",
-        "Có luật khớp với [{covered:~} trên {n:~} người: ]{share:~%} theo trọng số.",
+        "A rule matches [{covered:~} of {n:person|people}: ]{share:~%}, weighted.",
+        "Có luật khớp với [{covered:~} trên {n} người: ]{share:~%} theo trọng số.",
     ),
     "applied to few": (
         "It has {n:~object|objects}: too few to say more.",
@@ -25,6 +25,10 @@ MESSAGES = {
     "baseline": (
         "Always answering {majority} would be right for {share:~%} of the {known} whose decision is known.",
         "Nếu luôn chọn {majority} thì đúng {share:~%} trong {known} trường hợp đã biết quyết định.",
+    ),
+    "baseline few": (
+        "Always answering {majority} would be right for {n:~}.",
+        "Nếu luôn chọn {majority} thì đúng {n:~} trường hợp.",
     ),
     "baseline weighted": (
         "Always answering {majority} would be right for {share:~%} (weighted) of all whose decision is known.",

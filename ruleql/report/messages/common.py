@@ -10,6 +10,10 @@ MESSAGES = {
         "The spec only loads data. Add `evaluate`, `rules`, `reduce` or `implications`.",
         "Đặc tả chỉ nạp dữ liệu. Hãy thêm `evaluate`, `rules`, `reduce` hoặc `implications`.",
     ),
+    "nothing rounded": (
+        "There is nothing more to show: the spec only loads data, or its results are about too few people.",
+        "Không còn gì để hiện: đặc tả chỉ nạp dữ liệu, hoặc kết quả liên quan đến quá ít người.",
+    ),
     "and": ("and", "và"),
     "or": ("or", "hoặc"),
     "about": ("about {amount}", "khoảng {amount}"),
@@ -30,6 +34,12 @@ MESSAGES = {
     "evidence weighted": (
         "{share:~%} (weighted)[ of {people:~person|people}][, against {base:~%} overall]",
         "{share:~%} (có trọng số)[ trong {people:~} người][, so với {base:~%} tính chung]",
+    ),
+    "no_match": ("no object satisfies the premise", "không đối tượng nào thỏa vế trái"),
+    "no_match rounded": ("too few objects to measure", "quá ít đối tượng nên không đo được"),
+    "little_weight": (
+        "{people:~person|people}, of too little weight to measure",
+        "{people:~} người, trọng số quá nhỏ nên không đo được",
     ),
     "intensity": (
         "[; intensity {intensity:.3}, index {index:.2}]",

@@ -90,10 +90,11 @@ MESSAGES = {
     "segments": ("Within each {by}", "Theo từng {by}"),
     "segment": ("{name}[ ({n:~person|people})]: {verdicts}", "{name}[ ({n:~} người)]: {verdicts}"),
     "segment_same": ("the same verdicts as overall", "kết luận như toàn bộ"),
+    "segment_unanswered": ("{feature} has no data", "{feature} không có dữ liệu"),
     "segment_change": ("{feature} is {verdict}", "{feature} {verdict}"),
     "more_values": ("… and {n:other value|other values}", "… và {n} giá trị khác"),
     "hidden_values": (
-        "{n:value|values}, each given by too few people to show",
-        "{n} giá trị, đều có quá ít người chọn nên được ẩn",
+        "{n:value is|values are} hidden, for being given by too few people.",
+        "{n} giá trị được ẩn vì có quá ít người chọn.",
     ),
 }

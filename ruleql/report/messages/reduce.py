@@ -15,21 +15,26 @@ MESSAGES = {
         "No question narrows down the decision of any object.",
         "Không câu hỏi nào thu hẹp được quyết định của đối tượng nào.",
     ),
+    "nearly_all_alone": (
+        "nearly every object is alone in its class",
+        "hầu như đối tượng nào cũng đứng một mình trong lớp của nó",
+    ),
+    "most_alone": ("most objects are alone in their class", "phần lớn đối tượng đứng một mình trong lớp của mình"),
     "reduct_alone": (
-        "This proves nothing about which questions are needed: nearly every object is alone in its class ({share:~%} share their answers with no other), and any decision at all would seem to follow from such answers. Try fewer conditions, or fewer values in each.",
-        "Kết quả này không chứng minh được câu hỏi nào là cần thiết: hầu như đối tượng nào cũng đứng một mình trong lớp của nó ({share:~%} không trùng câu trả lời với ai), nên quyết định nào cũng có vẻ suy ra được từ các câu trả lời. Hãy thử bớt điều kiện, hoặc bớt giá trị của mỗi điều kiện.",
+        "This proves nothing about which questions are needed: {isolation} ({share:~%} answer like no other), and any decision at all would seem to follow from such answers. Try fewer conditions, or fewer values in each.",
+        "Kết quả này không chứng minh được câu hỏi nào là cần thiết: {isolation} ({share:~%} không trùng câu trả lời với ai), nên quyết định nào cũng có vẻ suy ra được từ các câu trả lời. Hãy thử bớt điều kiện, hoặc bớt giá trị của mỗi điều kiện.",
     ),
     "reduct_identifier": (
-        "This proves nothing about which questions are needed: {name} works as an identifier, so nearly every object is alone in its class, and any decision at all would seem to follow from it. Take {name} out of the conditions, or group its values.",
-        "Kết quả này không chứng minh được câu hỏi nào là cần thiết: {name} giống như mã định danh, nên hầu như đối tượng nào cũng đứng một mình trong lớp của nó và quyết định nào cũng có vẻ suy ra được. Hãy bỏ {name} khỏi các điều kiện, hoặc gộp các giá trị của nó.",
+        "This proves nothing about which questions are needed: {name} works as an identifier, so {isolation}, and any decision at all would seem to follow from it. Take {name} out of the conditions, or group its values.",
+        "Kết quả này không chứng minh được câu hỏi nào là cần thiết: {name} giống như mã định danh, nên {isolation} và quyết định nào cũng có vẻ suy ra được. Hãy bỏ {name} khỏi các điều kiện, hoặc gộp các giá trị của nó.",
     ),
     "reduct_undecided": (
         "This proves nothing about which questions are needed: even together, the answers fix the decision of no object. `method search` finds tendencies that have exceptions.",
         "Kết quả này không chứng minh được câu hỏi nào là cần thiết: dù gộp lại, các câu trả lời không xác định chắc chắn quyết định của đối tượng nào. `method search` tìm được các xu hướng có ngoại lệ.",
     ),
     "reduct_undecided rounded": (
-        "This proves nothing about which questions are needed: even together, the answers fix the decision of too few objects. `method search` finds tendencies that have exceptions.",
-        "Kết quả này không chứng minh được câu hỏi nào là cần thiết: dù gộp lại, các câu trả lời chỉ xác định chắc chắn quyết định của quá ít đối tượng. `method search` tìm được các xu hướng có ngoại lệ.",
+        "This proves nothing about which questions are needed: even together, the answers fix the decision of hardly any object. `method search` finds tendencies that have exceptions.",
+        "Kết quả này không chứng minh được câu hỏi nào là cần thiết: dù gộp lại, các câu trả lời hầu như không xác định chắc chắn được quyết định của ai. `method search` tìm được các xu hướng có ngoại lệ.",
     ),
     "reducts_count": ("There are {n} such sets (reducts).", "Có {n} tập rút gọn như vậy."),
     "reducts_incomplete": (

@@ -47,11 +47,11 @@ MESSAGES = {
         "{share:~%}[ (95% interval {low:%} to {high:%})]",
         "{share:~%}[ (khoảng ước lượng 95%: {low:%} đến {high:%})]",
     ),
-    "no_match": ("No object satisfies this premise.", "Không đối tượng nào thỏa vế trái."),
-    "no_match rounded": (
-        "Too few objects satisfy this premise to measure it.",
-        "Quá ít đối tượng thỏa vế trái nên không đo được.",
+    "confidence with unknown": (
+        "{share:~%}[ (without the unknown, 95% interval {low:%} to {high:%})]",
+        "{share:~%}[ (bỏ các đối tượng không rõ, khoảng ước lượng 95%: {low:%} đến {high:%})]",
     ),
+    "interval with unknown": ("{interval} without the unknown", "{interval} khi bỏ phần không rõ"),
     "held_out": ("Held out: {confidence:~%}[ of {n:~}]", "Phần giữ lại: {confidence:~%}[ của {n:~}]"),
     "held_out_count": ("of {n:~}", "của {n:~}"),
     "counterexamples": (

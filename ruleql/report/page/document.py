@@ -67,7 +67,7 @@ def _head(title: str, script: str) -> Markup:
 
 def _summaries(say: Wording, sections: list[Section]) -> Iterator[Content]:
     if not sections:
-        yield elements([Sentence(say("nothing"))])
+        yield elements([Sentence(say("nothing rounded" if say.rounded_to else "nothing"))])
     for section in sorted(sections, key=lambda section: not section.is_answer):
         if section.summary:
             yield tag("div.summary", tag("h3", section.title), elements(section.summary))

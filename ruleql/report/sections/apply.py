@@ -32,10 +32,10 @@ def _is_weighted(reading: Reading, applied: Record) -> bool:
 
 def _sentences(say: Wording, applied: Record, is_weighted: bool) -> Iterator[str]:
     coverage = ratio(applied["covered"], applied["objects"])
-    if is_weighted:
+    if coverage is None or applied["people"] == 0:
+        yield say("applied to few", n=applied["people"])
+    elif is_weighted:
         yield say("applied weighted", share=coverage, covered=applied["covered_people"], n=applied["people"])
-    elif say.rounded_to and not applied["objects"]:
-        yield say("applied to few", n=0)
     else:
         share = coverage if applied["covered"] or not say.rounded_to else None
         yield say("applied", share=share, covered=applied["covered"], n=applied["objects"])
@@ -47,7 +47,9 @@ def _sentences(say: Wording, applied: Record, is_weighted: bool) -> Iterator[str
     else:
         yield say("accuracy", share=accuracy, correct=applied["correct"], n=applied["judged"])
     baseline = ratio(applied["majority_correct"], applied["known"])
-    if baseline is not None:
-        majority = applied["majority"] or say("the_commonest")
+    majority = applied["majority"] or say("the_commonest")
+    if baseline == 0 and say.rounded_to and not is_weighted:
+        yield say("baseline few", majority=majority, n=0)
+    elif baseline is not None:
         key = "baseline weighted" if is_weighted else "baseline"
         yield say(key, majority=majority, share=baseline, known=applied["known"])

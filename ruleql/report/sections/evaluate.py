@@ -40,7 +40,7 @@ _VALUES = """
     ORDER BY position
 """
 _VALUE_VERDICTS = """
-    SELECT count(*) FILTER (verdict = 'rare') AS rare,
+    SELECT count(*) FILTER (verdict = 'rare' OR merge_into IS NOT NULL) AS rare,
            count(*) FILTER (verdict = 'informative' AND merge_into IS NULL) AS kept
     FROM feature_values WHERE profile = ? AND segment IS NULL
 """
@@ -159,7 +159,7 @@ def _value_advice(say: Wording, value: Record) -> str:
 def _coverage(say: Wording, feature: Record, is_weighted: bool) -> str:
     """Who answered, who did not, and from how many values."""
     answered = feature["people" if is_weighted else "answered"]
-    states = [say("answered", n=answered)] if answered else []
+    states = [say("answered", n=answered)] if answered is not None else []
     everyone = sum(feature[state] or 0 for state in ("answered", *_UNANSWERED))
     for state in _UNANSWERED:
         if feature[state] and is_weighted:
@@ -174,8 +174,8 @@ def _advice(say: Wording, feature: Record) -> str:
     verdict, share, top = feature["verdict"], feature["top_share"], feature["top_answer"]
     if verdict == "no data" and say.rounded_to:
         return say("no data rounded", n=0)
-    # The verdict comes from exact counts, and a rounded share may fall on the other side of θ.
-    if say.rounded_to and share is not None and (share > feature["theta"]) == (verdict == "useful"):
+    # The verdict comes from exact counts, and a rounded share may be 0, or fall on the other side of θ.
+    if say.rounded_to and (not share or (share > feature["theta"]) == (verdict == "useful")):
         share = None
     key = "useful set" if verdict == "useful" and feature["is_set"] else verdict
     if share is None and verdict in ("useful", "informative", "useless"):
@@ -197,11 +197,14 @@ def _segments(reading: Reading, profile: Record, is_weighted: bool) -> Iterator[
     sizes = {value["value"]: value["people" if is_weighted else "count"] for value in values}
     lines = []
     for segment in segments:
-        changes = [
-            say("segment_change", feature=change["feature"], verdict=say(f"verdict {change['verdict']}"))
-            for change in segment["changes"] or ()
-        ]
+        changes = [_change(say, change["feature"], change["verdict"]) for change in segment["changes"] or ()]
         verdicts = say.series(changes) or say("segment_same")
         lines.append(say("segment", name=segment["segment"], n=sizes.get(segment["segment"]), verdicts=verdicts))
     yield Heading(say("segments", by=by))
     yield bullets(lines + reading.more(segments[0]["segments"] - len(segments), "features"))
+
+
+def _change(say: Wording, feature: str, verdict: str) -> str:
+    if verdict == "no data":
+        return say("segment_unanswered", feature=feature)
+    return say("segment_change", feature=feature, verdict=say(f"verdict {verdict}"))

@@ -68,7 +68,7 @@ def _arrow(edge: Record) -> str:
 
 
 def _item(say: Wording, edge: Record, is_weighted: bool) -> Item:
-    strength = say("intensity", intensity=edge["intensity"], index=edge["implication_index"])
+    strength = say("intensity", intensity=edge["intensity"], index=edge["implication_index"]) if edge["n_a"] else ""
     return Item(_arrow(edge), [Sentence(evidence(say, edge, is_weighted) + strength)], "strong")
 
 

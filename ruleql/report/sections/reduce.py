@@ -6,7 +6,8 @@ from ruleql import printer
 from ruleql.report.blocks import Section, Sentence, bullets
 from ruleql.report.reading import Reading, Record
 
-_MOSTLY_ALONE = 0.5
+_MOST = 0.5
+_NEARLY_ALL = 0.8
 _MOST_NAMES = 30
 _FIRST_REDUCT = """
     SELECT features, (SELECT count(*) FROM reducts WHERE table_name = $1) AS reducts
@@ -25,11 +26,12 @@ def sections(reading: Reading) -> Iterator[Section]:
 
 
 def _why_it_proves_nothing(reading: Reading, reduction: Record) -> str | None:
-    say = reading.say
+    say, alone = reading.say, reduction["alone"] or 0
+    isolation = say("nearly_all_alone" if alone >= _NEARLY_ALL else "most_alone")
     if reduction["identifier"] is not None:
-        return say("reduct_identifier", name=reduction["identifier"])
-    if (reduction["alone"] or 0) > _MOSTLY_ALONE:
-        return say("reduct_alone", share=reduction["alone"])
+        return say("reduct_identifier", name=reduction["identifier"], isolation=isolation)
+    if alone > _MOST:
+        return say("reduct_alone", share=alone, isolation=isolation)
     if not reduction["dependency"]:
         return say("reduct_undecided rounded" if say.rounded_to else "reduct_undecided")
     return None

@@ -73,7 +73,6 @@ def _opening(reading: Reading, rules: ChosenRules) -> Sentence:
     decision = reading.decision(part["table_name"])["feature"]
     if rules.is_weighted:
         said = [say("rules_found weighted", rules=part["rules"], decision=decision, n=part["people"])]
-        said += [weighting(say, part["people"])] if is_overall else []
     else:
         said = [say("rules_found", rules=part["rules"], decision=decision, n=part["n"])]
     if part["classes"] is not None:
@@ -92,6 +91,8 @@ def _opening(reading: Reading, rules: ChosenRules) -> Sentence:
         said.append(say("written_caveat"))
     if is_overall and not rules.trusted and _has_small_classes(part):
         said.append(say("try_search"))
+    if is_overall and rules.is_weighted:
+        said.append(weighting(say, part["people"]))
     return Sentence(" ".join(said))
 
 

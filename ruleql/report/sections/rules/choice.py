@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from operator import itemgetter
 from typing import NamedTuple
 
-from ruleql.report.phrases import stored_conditions, with_conditions
+from ruleql.report.phrases import stored_conditions
 from ruleql.report.reading import Reading, Record, grouped
 from ruleql.sql.dialects import DUCKDB
 
@@ -54,7 +54,7 @@ def choose(reading: Reading, part: Record, most: int) -> ChosenRules:
     kind_of = {rank: kind["kind"] for kind in kinds for rank in kind["ranks"]}
     fetched: dict[str, list[Record]] = {"reliable": [], "chance": [], "worst": []}
     rules = reading.records(f"FROM rules WHERE {within(part)} AND {among('rank', kind_of)} ORDER BY rank")
-    for rule in with_conditions(reading, part["table_name"], rules):
+    for rule in rules:
         fetched[kind_of[rule["rank"]]].append(rule)
     reliable, chance, worst = fetched.values()
 

@@ -1,9 +1,10 @@
 """A rule set's classes, as groups that unfold to their members."""
 
 from collections.abc import Iterator
+from math import ceil, floor
 
 from ruleql.report.blocks import Badge, Block, Details, Heading, Names, Sentence, bullets, sentences
-from ruleql.report.phrases import Phrases, with_conditions
+from ruleql.report.phrases import Phrases
 from ruleql.report.reading import Reading, Record, grouped
 from ruleql.report.sections.rules.choice import among, within
 from ruleql.text import shorten
@@ -24,10 +25,12 @@ def groups(reading: Reading, part: Record, sharing: int) -> Iterator[Block]:
     """`sharing` parts share the page."""
     say = reading.say
     most = max(_GROUPS_ON_A_PAGE // sharing, _FEWEST_GROUPS)
-    query = f"""SELECT rank, premise, decision, confidence FROM rules
+    query = f"""SELECT rank, premise, n_a, decision, confidence FROM rules
         WHERE {within(part)} AND rank <= {most * _RULES_A_GROUP} ORDER BY rank"""
-    rules_of = grouped(reading.records(query), "premise")
-    classes, stored = _first_classes(reading, part, list(rules_of)[:most], most)
+    # Shortened rules no longer describe their classes.
+    rules_of = grouped(reading.records(query) if part["method"] != "shortest" else [], "premise")
+    classes = _with_rules(reading, part, [rules[0] for rules in rules_of.values()][:most])
+    classes += _largest(reading, part, most - len(classes), besides=classes)
     if not classes:
         return
     members = _members(reading, part, classes, max(_MEMBERS_ON_A_PAGE // sharing // len(classes), _FEWEST_MEMBERS))
@@ -44,23 +47,37 @@ def groups(reading: Reading, part: Record, sharing: int) -> Iterator[Block]:
             badge=_outcomes(reading, group, rules_of[group["premise"]]),
             description=shorten(group["premise"], 240),
         )
-    yield from sentences(reading.more(stored - len(classes), "classes"), "quiet")
+    yield from sentences(reading.more(_stored(reading, part) - len(classes), "classes"), "quiet")
 
 
-def _first_classes(reading: Reading, part: Record, premises: list[str], most: int) -> tuple[list[Record], int]:
-    """The classes with these premises, in their order, and then the largest. Also how many the file has."""
-    query = f"FROM classes WHERE {within(part)} AND premise IN (SELECT unnest(?))"
-    classes = reading.records(query, premises) if premises else []
-    classes.sort(key=lambda group: premises.index(group["premise"]))
-    if len(classes) < most:
-        query = f"SELECT class_id FROM classes WHERE {within(part)} ORDER BY size DESC, class_id LIMIT {most}"
-        largest = {group["class_id"] for group in reading.records(query)} - {group["class_id"] for group in classes}
-        query = f"FROM classes WHERE {within(part)} AND {among('class_id', largest)} ORDER BY size DESC, class_id"
-        classes += reading.records(query)
-    stored = part["classes"]
-    if not reading.run["rows_stored"]:
-        stored = reading.records(f"SELECT count(*) AS stored FROM classes WHERE {within(part)}")[0]["stored"]
-    return with_conditions(reading, part["table_name"], classes[:most]), stored
+def _with_rules(reading: Reading, part: Record, rules: list[Record]) -> list[Record]:
+    """The classes that these rules come from, in their order."""
+    if not rules:
+        return []
+    premises = [rule["premise"] for rule in rules]
+    # A class is as large as its rule's premise. Testing that first spares building the text of every class.
+    sizes = {whole for rule in rules for whole in (floor(rule["n_a"]), ceil(rule["n_a"]))}
+    query = f"""
+        FROM (FROM classes WHERE {within(part)} AND {among("round(size)", sizes)})
+        WHERE premise IN (SELECT unnest(?))"""
+    return sorted(reading.records(query, premises), key=lambda group: premises.index(group["premise"]))
+
+
+def _largest(reading: Reading, part: Record, most: int, besides: list[Record]) -> list[Record]:
+    if most <= 0:
+        return []
+    order = "ORDER BY size DESC, class_id"
+    taken = {group["class_id"] for group in besides}
+    found = reading.records(f"SELECT class_id FROM classes WHERE {within(part)} {order} LIMIT {most + len(taken)}")
+    numbers = [group["class_id"] for group in found if group["class_id"] not in taken][:most]
+    return reading.records(f"FROM classes WHERE {within(part)} AND {among('class_id', numbers)} {order}")
+
+
+def _stored(reading: Reading, part: Record) -> int:
+    """Without rows, the file has fewer classes than were found."""
+    if reading.run["rows_stored"]:
+        return int(part["classes"])
+    return int(reading.records(f"SELECT count(*) AS stored FROM classes WHERE {within(part)}")[0]["stored"])
 
 
 def _members(reading: Reading, part: Record, classes: list[Record], most: int) -> dict[int, Record]:

@@ -34,7 +34,7 @@ def _item(say: Wording, rule: Record, against: str | None, is_weighted: bool) ->
 
 def _support(say: Wording, rule: Record, against: str | None, is_weighted: bool) -> Iterator[Block]:
     if not rule["n_a"]:
-        yield Sentence(say("no_match rounded" if say.rounded_to else "no_match"))
+        yield Sentence(evidence(say, rule, is_weighted))
         return
     counts = "; ".join(filter(None, [evidence(say, rule, is_weighted), against]))
     if rule["holdout_confidence"] is not None:
@@ -42,7 +42,8 @@ def _support(say: Wording, rule: Record, against: str | None, is_weighted: bool)
         counts += ". " + say("held_out", confidence=rule["holdout_confidence"], n=people)
     yield Sentence(counts)
     yield from _unknown_cells(say, rule)
-    share = say("confidence", share=rule["confidence"], low=rule["confidence_low"], high=rule["confidence_high"])
+    key = "confidence with unknown" if rule["unknown"] else "confidence"
+    share = say(key, share=rule["confidence"], low=rule["confidence_low"], high=rule["confidence_high"])
     yield Sentence(share + say("intensity", intensity=rule["intensity"], index=rule["implication_index"]), "quiet")
 
 
@@ -52,7 +53,10 @@ def _unknown_cells(say: Wording, rule: Record) -> list[Block]:
 
 def headlines(reading: Reading, rules: ChosenRules) -> Listing:
     say = reading.say
-    strongest = leading(without_variants(reading, rules.reliable), _HEADLINES)
+    measured = [rule for rule in rules.reliable if rule["confidence"] is not None]
+    if rules.part["method"] == "search":
+        measured = without_variants(reading, measured)
+    strongest = leading(measured, _HEADLINES)
     texts = [text for rule in strongest for text in (*rule["conditions"], rule["conclusion"])]
     phrases = Phrases(reading, rules.part["table_name"], texts)
     items = []

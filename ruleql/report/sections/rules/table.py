@@ -12,7 +12,7 @@ from ruleql.text import shorten
 _FEWEST_PLOTTED = 3
 _FEWEST_SEARCHED = 6
 _TEXT_COLUMNS = ("premise", "conclusion", "trust")
-_LEAST_LETTERS = {"premise": 30, "conclusion": 12, "matches": 20, "people": 20}
+_LEAST_LETTERS = {"premise": 24, "conclusion": 11, "matches": 16, "people": 16}
 _INTERVALS = 4
 _TICK_PERCENTS = (0.001, 0.01, 0.025, 0.1, 0.25, 0.5, 1, 2, 5, 10, 20, 25)
 
@@ -50,7 +50,7 @@ def _cells(say: Wording, rule: Record, against: str | None, rules: ChosenRules) 
     cells = {
         "rank": Cell(str(rule["rank"]), sort_key=rule["rank"]),
         "premise": Cell(shorten(rule["premise"], 600)),
-        "conclusion": Cell(shorten(rule["conclusion"], 120)),
+        "conclusion": Cell(shorten(rule["decision"])),
     }
     unknown = say("unknown_count", n=rule["unknown"]) if rule["unknown"] else None
     remarks = "; ".join(filter(None, [unknown, against]))
@@ -61,6 +61,8 @@ def _cells(say: Wording, rule: Record, against: str | None, rules: ChosenRules) 
         cells["matches"] = Cell(matches, remarks, rule["n_ab"] or 0)
     low, high = rule["confidence_low"], rule["confidence_high"]
     interval = f"{say.short_share(low)}–{say.percent(high)}" if rule["n_a"] and None not in (low, high) else ""
+    if interval and rule["unknown"]:
+        interval = say("interval with unknown", interval=interval)
     cells["confidence"] = share(rule["confidence"], interval)
     cells["base"] = share(ratio(rule["n_b"], rule["n"]))
     if rules.part["holdout"]:
