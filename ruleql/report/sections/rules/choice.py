@@ -49,14 +49,23 @@ def among(column: str, numbers: Iterable[int]) -> str:
     return f"{column} IN ({', '.join(str(int(number)) for number in numbers) or 'NULL'})"
 
 
+def _fetch(reading: Reading, part: Record, most: int) -> tuple[list[Record], int, int]:
+    """At least `most` rules of each kind where there are so many; then how many are stored, and reliable."""
+    if part["rules"] <= most:
+        rules = reading.records(f"FROM rules WHERE {within(part)} ORDER BY rank")
+        return rules, len(rules), sum(rule["reliable"] for rule in rules)
+    kinds = reading.records(_RANKS.format(most=most, part=within(part)))
+    ranks = among("rank", (rank for kind in kinds for rank in kind["ranks"]))
+    rules = reading.records(f"FROM rules WHERE {within(part)} AND {ranks} ORDER BY rank")
+    return rules, sum(kind["stored"] for kind in kinds), sum(kind["trusted"] for kind in kinds)
+
+
 def choose(reading: Reading, part: Record, most: int) -> ChosenRules:
-    kinds = reading.records(_RANKS.format(most=max(most, _LEAST_FETCHED), part=within(part)))
-    kind_of = {rank: kind["kind"] for kind in kinds for rank in kind["ranks"]}
-    fetched: dict[str, list[Record]] = {"reliable": [], "chance": [], "worst": []}
-    rules = reading.records(f"FROM rules WHERE {within(part)} AND {among('rank', kind_of)} ORDER BY rank")
-    for rule in rules:
-        fetched[kind_of[rule["rank"]]].append(rule)
-    reliable, chance, worst = fetched.values()
+    rules, stored, trusted = _fetch(reading, part, max(most, _LEAST_FETCHED))
+    worst = [rule for rule in rules if rule["selected"] == "worst"]
+    others = [rule for rule in rules if rule["selected"] != "worst"]
+    reliable = [rule for rule in others if rule["reliable"]]
+    chance = [rule for rule in others if not rule["reliable"]]
 
     is_brief = reading.budget.is_brief or part["segment"] is not None
     if is_brief and part["method"] == "search":
@@ -68,8 +77,8 @@ def choose(reading: Reading, part: Record, most: int) -> ChosenRules:
     return ChosenRules(
         part=part,
         is_weighted=reading.is_weighted(part["table_name"]),
-        stored=sum(kind["stored"] for kind in kinds),
-        trusted=sum(kind["trusted"] for kind in kinds),
+        stored=stored,
+        trusted=trusted,
         reliable=sorted(leading(reliable, most), key=itemgetter("rank")),
         chance=chance[:room_for_chance],
         worst=worst[-most:],
