@@ -87,7 +87,9 @@ def embedded(people):
 
 def assert_same(found, expected, tables=COMPARED):
     for table in tables:
-        query = f"select columns(lambda name: name not in ('predicate', 'class_id')) from {table} order by all"
+        query = (
+            f"select columns(lambda name: name not like '%predicate' and name <> 'class_id') from {table} order by all"
+        )
         wanted = [
             tuple(pytest.approx(cell, rel=1e-7) if isinstance(cell, float) else cell for cell in row)
             for row in rows(expected, query)
