@@ -4,8 +4,10 @@ A table is a list of rows. A cell is None (missing), UNKNOWN, or a frozenset of 
 """
 
 from collections import Counter
+from fractions import Fraction
 from itertools import combinations, permutations, product
 from math import log2, prod, sqrt
+from typing import NamedTuple
 
 from scipy import stats
 
@@ -122,35 +124,156 @@ def offered_conditions(name, cells, kind):
             yield f"{name} is {state}", name, {x for x in range(len(cells)) if cells[x] == cell}
 
 
-def search(conditions, decisions, times, longest, support, confidence, best):
-    """Every premise is tried. Row x stands for `times[x]` objects."""
-    n, rules = sum(times), {}
+class Row(NamedTuple):
+    """What a test needs of an object: it stands for `times` people of this weight each."""
+
+    decision: str
+    times: int = 1
+    weight: int | Fraction = 1
+    person: object = None
+
+
+def scaled_weights(rows):
+    """What each row counts as, so that all add up to Kish's size."""
+    scale = sum(row.times * row.weight for row in rows) / sum(row.times * row.weight**2 for row in rows)
+    return [float(row.times * row.weight * scale) for row in rows]
+
+
+def cluster_factor(rows):
+    sizes = Counter(x if row.person is None else row.person for x, row in enumerate(rows)).values()
+    return Fraction(sum(sizes), sum(size**2 for size in sizes))
+
+
+def rate_and_size(side, decision):
+    """A side's weighted rate, and the smaller of Kish's and of Korn and Graubard's effective size."""
+    total = sum(row.times * row.weight for row in side)
+    if not total:
+        return 0, 0
+    rate = Fraction(sum(row.times * row.weight for row in side if row.decision == decision), total)
+    with_it = sum(row.times * row.weight**2 for row in side if row.decision == decision)
+    without = sum(row.times * row.weight**2 for row in side if row.decision != decision)
+    size = Fraction(total**2, with_it + without)
+    if 0 < rate < 1:
+        size = min(size, total**2 * rate * (1 - rate) / (with_it * (1 - rate) ** 2 + without * rate**2))
+    return rate, size
+
+
+def p_value(inside, others, decision, factor=1):
+    """The larger of the tests on people and on effective sizes. Fractions keep a tie a tie."""
+
+    def test(*sides):
+        rates = [rate_and_size(side, decision) for side in sides]
+        a, b, c, d = (round(share * size * factor) for rate, size in rates for share in (rate, 1 - rate))
+        return fisher(a + b + c + d, a + b, a + c, a) if a else 1
+
+    unweighted = ([row._replace(weight=1) for row in side] for side in (inside, others))
+    return max(test(*unweighted), test(inside, others))
+
+
+def interval(inside, decision, factor=1):
+    """Wilson's, as the two shares whose normal test the rate just passes."""
+    rate, size = rate_and_size(inside, decision)
+    if not size:
+        return None, None
+    spread = stats.norm.isf(0.025) ** 2 / float(size * factor)
+    a, b, c = 1 + spread, -2 * float(rate) - spread, float(rate) ** 2
+    return tuple((-b + sign * sqrt(b * b - 4 * a * c)) / (2 * a) for sign in (-1, 1))
+
+
+def _counterexamples(law, function, against, n, expected):
+    if law == "poisson":
+        return getattr(stats.poisson, function)(against, expected)
+    return getattr(stats.binom, function)(against, n, expected / n)
+
+
+def log_odds_against(law, n, n_a, n_b, n_ab):
+    """Of the intensity under a discrete law."""
+    below, above = (_counterexamples(law, tail, n_a - n_ab, n, n_a * (n - n_b) / n) for tail in ("logcdf", "logsf"))
+    return below - above
+
+
+def measures(n, n_a, n_b, n_ab, law="normal"):
+    """By their names in the results, for a rule whose premise and whose opposite conclusion both occur."""
+
+    def entropy(share):
+        return 1 if share >= 0.5 else -sum(p * log2(p) for p in (share, 1 - share) if p > 0)
+
+    against, expected = max(n_a - n_ab, 0), n_a * (n - n_b) / n
+    q = (against - expected) / sqrt(expected)
+    phi = stats.norm.sf(q) if law == "normal" else _counterexamples(law, "sf", against, n, expected)
+    rates = against / n_a, min(against / (n - n_b), 1)
+    return {
+        "support": n_ab / n,
+        "confidence": n_ab / n_a,
+        "lift": n_ab / n_a / (n_b / n),
+        "implication_index": q,
+        "intensity": phi,
+        "entropic": sqrt(phi * prod(1 - entropy(rate) ** 2 for rate in rates) ** 0.25),
+        "implifiance": phi * prod(round(1 - rate, 14) for rate in rates) ** 0.25,
+    }
+
+
+def satisfies(cell, operator, values, admits_unknown=False):
+    """One row of the table `conditions`. A scale's values are numbers."""
+    if cell == UNKNOWN:
+        return admits_unknown or operator == "is unknown"
+    if cell is None:
+        return operator == "is missing"
+    match operator:
+        case "=" | "in" | "has" | "has any":
+            return bool(cell & set(values))
+        case "has all":
+            return cell >= set(values)
+        case "!=" | "lacks":
+            return not cell & set(values)
+        case "<" | "<=" | ">" | ">=":
+            excess = float(min(cell)) - float(values[0])
+            return {"<": excess < 0, "<=": excess <= 0, ">": excess > 0, ">=": excess >= 0}[operator]
+    return operator == "is answered" or (operator == "is empty" and not cell)
+
+
+def possible_premises(conditions, size):
+    """Each as positions in a list of offered conditions."""
+    for premise in combinations(range(len(conditions)), size):
+        features = [conditions[at][0].split()[0] for at in premise]
+        if all(features.count(conditions[at][1]) <= 1 for at in premise):
+            yield premise
+
+
+def search(conditions, rows, longest, support, confidence, best):
+    """Every premise is tried."""
+    weights, factor = scaled_weights(rows), cluster_factor(rows)
+    having = {row.decision: set() for row in rows}
+    for x, row in enumerate(rows):
+        having[row.decision].add(x)
+
+    def mass(some):
+        return sum(weights[x] for x in some)
+
+    n, rules = sum(weights), {}
     for size in range(1, longest + 1):
-        for premise in combinations(range(len(conditions)), size):
-            alone = [conditions[at][1] for at in premise if conditions[at][1]]
-            if len(alone) == len(set(alone)):
-                admitted = set.intersection(*(conditions[at][2] for at in premise))
-                for decision in set(decisions):
-                    n_a, n_ab = (
-                        sum(times[x] for x in admitted),
-                        sum(times[x] for x in admitted if decisions[x] == decision),
-                    )
-                    q = index(n, n_a, sum(t for t, d in zip(times, decisions, strict=True) if d == decision), n_ab)
-                    rules[premise, decision] = (
-                        n_a,
-                        n_ab,
-                        q,
-                        n_ab >= max(support, 1) and n_ab >= confidence * n_a and q < 0,
-                    )
+        for premise in possible_premises(conditions, size):
+            admitted = set.intersection(*(conditions[at][2] for at in premise))
+            for decision, members in having.items():
+                n_a, n_ab = mass(admitted), mass(admitted & members)
+                q = index(n, n_a, mass(members), n_ab) if len(having) > 1 else 0
+                people = sum(rows[x].times for x in admitted & members)
+                qualifies = people >= max(support, 1) and n_ab >= confidence * n_a - 1e-9 and q < 0
+                rules[premise, decision] = (admitted, n_a, n_ab, q, qualifies)
+
+    def gains(rule, shorter, decision):
+        (admitted, n_a, n_ab, q, _), (wider, m_a, m_ab, other, qualifies) = rule, shorter
+        if qualifies and q >= other and 2 * (n_a - n_ab) * m_a > (m_a - m_ab) * n_a + 1e-9:
+            return False
+        inside, others = ([rows[x] for x in side] for side in (admitted, wider - admitted))
+        return p_value(inside, others, decision, factor) * len(conditions) < 0.05 - 1e-12
+
     kept = []
-    for (premise, decision), (n_a, n_ab, q, qualifies) in rules.items():
-        shorter = [rules[some, decision] for size in range(1, len(premise)) for some in combinations(premise, size)]
-        if qualifies and all(
-            (not sound or q < other or 2 * (n_a - n_ab) * m_a <= (m_a - m_ab) * n_a)
-            and fisher(m_a, n_a, m_ab, n_ab) * len(conditions) < 0.05 - 1e-12
-            for m_a, m_ab, other, sound in shorter
-        ):
-            kept.append((q, -n_ab, " and ".join(conditions[at][0] for at in premise), decision, n_a))
+    for (premise, decision), rule in rules.items():
+        _, n_a, n_ab, q, qualifies = rule
+        shorter = (rules[some, decision] for size in range(1, len(premise)) for some in combinations(premise, size))
+        if qualifies and all(gains(rule, other, decision) for other in shorter):
+            kept.append((q, -round(n_ab, 9), " and ".join(conditions[at][0] for at in premise), decision, n_a))
     return [(text, decision, n_a, -n_ab) for _, n_ab, text, decision, n_a in sorted(kept)[:best]]
 
 

@@ -15,6 +15,6 @@ def test_a_count_is_so_many_rows():
     statements = (
         "evaluate P\nrules a from T { method search }\nrules b from T { min support 3 }\nreduce T\nimplications T"
     )
-    counted, spelt_out = ruleql.run(short.spec(statements, counted=True)), ruleql.run(long.spec(statements))
+    counted, spelt_out = ruleql.run(short.spec(statements, "counted")), ruleql.run(long.spec(statements))
     for table in ("features", "feature_values", "rules", "approximations", "condition_roles", "implications", "trees"):
         assert rows(counted, f"from {table}") == rows(spelt_out, f"from {table}") != []

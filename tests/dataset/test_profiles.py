@@ -76,3 +76,16 @@ def test_likely_slips_are_pointed_out():
         "optional f; optional n bins {low < 80, high} }\nimplications P {",
     )
     assert set(notes(results)) == {"looks_like_set", "lone_bin", "unanswered"}
+
+
+def test_where_compares_a_binned_feature_with_a_number():
+    results = profiled("price / $12 / $3 / $30", "where price > 5; optional price bins {low < 20, high}")
+    assert counts(results) == {"price": {"low": 1, "high": 1}}
+
+
+def test_answers_that_a_when_discards_are_counted_or_refused():
+    table = "party | strength / 1 | strong / 1 | weak / 1 | strong / 2 | weak / 2 | "
+    results = profiled(table, "optional party; optional strength when party = 1")
+    assert rows(results, "select feature, amount from notes where kind = 'when_discarded'") == [("strength", 1)]
+    with pytest.raises(ruleql.DataError, match=r"(?s)(?=.*when)(?=.*strength)"):
+        profiled(table, "optional party; optional strength when party = 2")

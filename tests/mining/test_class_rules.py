@@ -31,7 +31,7 @@ def test_domains_wider_than_a_word(seed):
 @given(examples())
 def test_predicates_recount_and_row_order_changes_nothing(example):
     statements = "evaluate P\nrules r from T\nrules brief from T { method shortest }\nrules s from T { method search; min support 1 }"
-    spec = example.spec(statements, counted=True)
+    spec = example.spec(statements, "counted")
     results = ruleql.run(spec)
     assert members(results, "r") == twins.maximal_classes(example.table)
     for predicate, n_a in rows(results, "select distinct predicate, n_a from rules"):
@@ -117,3 +117,11 @@ def test_shortest_on_more_conditions_than_a_word_holds(bytes_at_once, monkeypatc
                 break
     results = ruleql.run(wide.spec("rules r from T { method shortest }"))
     assert {premise for (premise,) in rows(results, "select premise from rules")} == expected
+
+
+def test_a_class_whose_cells_are_all_unknown_has_a_rule_that_parses():
+    spec = "source s = rows {\n| f | g | d |\n| * | * | p |\n| * | * | q |\n}\ntable T from s { conditions *; decision d }\n"
+    query = "select premise, conclusion, n_a, n_ab from rules"
+    found = rows(ruleql.run(spec + "rules r from T"), query)
+    written = "".join(f"if {premise} then {conclusion}\n" for premise, conclusion, *_ in found)
+    assert rows(ruleql.run(f"{spec}rules w from T {{\n{written}}}"), query) == found != []

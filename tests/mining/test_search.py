@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 import twins
 from conftest import rows
-from examples import example, examples
+from examples import DESIGNS, example, examples
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -18,24 +18,33 @@ RULES = "select premise, decision, n_a, n_ab from rules where rule_set = '{}' or
 @settings(max_examples=50)
 @given(
     examples(rows=200, least_rows=30),
-    st.booleans(),
+    st.sampled_from(DESIGNS),
     st.integers(1, 4),
     st.sampled_from([1, 5]),
     st.sampled_from([0, 60]),
     st.sampled_from([2, 100]),
 )
-def test_search_equals_exhaustive_enumeration(example, counted, longest, support, confidence, best):
+def test_search_equals_exhaustive_enumeration(example, design, longest, support, confidence, best):
     settings = (
         f"method search; max conditions {longest}; min support {support}; min confidence {confidence}%; best {best}"
     )
-    results = ruleql.run(example.spec(f"rules r from T {{ {settings} }}", counted))
-    offered = [
-        c for at, kind in enumerate(example.kinds) for c in twins.offered_conditions(f"f{at}", example.column(at), kind)
-    ]
-    times = example.times if counted else [1] * len(example.table)
-    assert rows(results, RULES.format("r")) == twins.search(
-        offered, example.decisions, times, longest, support, Fraction(confidence, 100), best
-    )
+    results = ruleql.run(example.spec(f"rules r from T {{ {settings} }}", design))
+    expected = twins.search(example.offered(), example.rows(design), longest, support, Fraction(confidence, 100), best)
+    assert rows(results, RULES.format("r")) == [pytest.approx(rule) for rule in expected]
+
+
+@pytest.mark.parametrize("design", DESIGNS[2:])
+def test_a_second_condition_must_gain_under_the_design(design):
+    """At this size, some premises of two conditions pass the plain test of their gain and fail the design's."""
+    longer = {"plain": 0, design: 0}
+    for seed in (1, 7, 11):
+        table = example(seed, rows=250, columns=2)
+        for name in longer:
+            expected = twins.search(table.offered(), table.rows(name), 2, 5, 0, 100)
+            longer[name] += sum(" and " in premise for premise, *_ in expected)
+        results = ruleql.run(table.spec("rules r from T { method search; max conditions 2 }", design))
+        assert rows(results, RULES.format("r")) == [pytest.approx(rule) for rule in expected]
+    assert longer["plain"] > longer[design] > 0
 
 
 @pytest.mark.parametrize("seed", [1, 2, 7])
@@ -64,3 +73,15 @@ def test_a_condition_that_gives_the_decision_away_is_pointed_out(run, write):
     )
     assert rows(results, "select feature from notes where kind = 'giveaway'") == [("left_on",)]
     assert "gives away" in results.text()
+
+
+@pytest.mark.parametrize("method", ["search", "classes"])
+def test_a_tie_in_all_else_goes_by_the_decisions_text(method):
+    lines = "| a | z | 10 |\n| a | y | 10 |\n| b | x | 20 |\n"
+    spec = f"""source s = rows {{\n| f | d | n |\n{lines}}}
+    profile P from s {{ count by n; optional f; mandatory d in {{z, y, x}} }}
+    table T from P {{ conditions f; decision d }}
+    rules every from T {{ method {method} }}
+    rules two from T {{ method {method}; best 2 }}"""
+    query = "select list(decision order by rank) from rules where rule_set = 'every' or selected = 'best' group by rule_set order by rule_set"
+    assert rows(ruleql.run(spec), query) == [(["x", "y", "z"],), (["x", "y"],)]

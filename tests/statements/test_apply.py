@@ -1,7 +1,9 @@
 """The `apply` statement."""
 
+import pytest
+import twins
 from conftest import SPECS, rows
-from examples import PEOPLE
+from examples import PEOPLE, example, stored_rules, written_rules
 
 import ruleql
 
@@ -39,3 +41,96 @@ def test_apply_ignores_a_where_on_the_decisions_column():
         ruleql.run(f"{spec}{new}rules r from T {{ if tools has a then result = x }}\napply r to new"),
         "select decision from predictions",
     ) == [("x",)]
+
+
+@pytest.mark.parametrize("design", ["plain", "counted", "weighted"])
+@pytest.mark.parametrize("seed", [2, 11])
+def test_apply_equals_its_twin(seed, design):
+    """An unknown cell satisfies a class's conditions, and no written ones."""
+    both = example(seed, rows=200, columns=3)
+    old, new = (
+        both._replace(table=both.table[part], decisions=both.decisions[part], times=both.times[part])
+        for part in (slice(140), slice(140, None))
+    )
+    assert any(twins.UNKNOWN in cells for cells in new.table)
+    statements = {
+        "written": written_rules(old),
+        "chosen": written_rules(old) + "best 4",
+        "classes": "best 6",
+        "short": "method shortest; best 3",
+    }
+    text = "".join(f"rules {name} from T {{\n{body}\n}}\napply {name} to new\n" for name, body in statements.items())
+    results = ruleql.run(old.spec(text + new.source("new", design), design))
+    objects, weights = new.rows(design), twins.scaled_weights(new.rows(design))
+    learnt = list(zip(old.decisions, twins.scaled_weights(old.rows(design)), strict=True))
+    majority = max(set(old.decisions), key=lambda decision: sum(w for d, w in learnt if d == decision))
+    for name in statements:
+        rules = stored_rules(results, name)
+        usable = [rule for rule in rules if (rule["implication_index"] < 0 if name == "written" else rule["selected"])]
+        fired = {}
+        for rule in sorted(usable, key=lambda rule: -round(rule["confidence"], 10)):
+            for x in new.admitted(rule["conditions"], admits_unknown=name in ("classes", "short")):
+                fired.setdefault(x, (rule["decision"], rule["rank"], rule["confidence"]))
+        found = rows(
+            results,
+            f"select decision, rank, confidence from predictions where rule_set = '{name}' order by object::int",
+        )
+        assert found == [fired.get(x, (None, None, None)) for x in range(len(objects))]
+        expected = {
+            "objects": sum(weights),
+            "covered": sum(weights[x] for x in fired),
+            "correct": sum(weights[x] for x in fired if fired[x][0] == new.decisions[x]),
+            "majority": majority,
+            "majority_correct": sum(w for w, d in zip(weights, new.decisions, strict=True) if d == majority),
+            "people": sum(row.times for row in objects),
+            "covered_people": sum(objects[x].times for x in fired),
+            "judged_people": sum(objects[x].times for x in fired),
+        }
+        query = f"select {', '.join(expected)} from applications where rule_set = ?"
+        assert results.records(query, name) == [pytest.approx(expected)]
+
+
+TICKED = """source s = rows {
+    | id | Tool - pen | Tool - laptop | unused | d    |
+    | 1  | 1          | 0             | k      | pass |
+    | 2  | 0          | 0             | k      | fail |
+    | 3  | 0          | 1             | k      | pass |
+}
+profile P from s { key id; optional tools from columns "Tool - *" empty {""}; optional unused; mandatory d }
+table T from P { conditions *; decision d }
+rules r from T { if tools is empty then d = fail; if tools has laptop then d = pass }
+apply r to new
+"""
+
+
+def test_a_new_option_counts_and_a_column_that_no_rule_uses_may_be_absent():
+    new = "source new = rows {\n| Tool - pen | Tool - laptop | Tool - tablet |\n| 0 | 0 | 1 |\n| 0 | 0 | 0 |\n}"
+    assert rows(ruleql.run(TICKED + new), "select decision from predictions") == [(None,), ("fail",)]
+
+
+def test_a_missing_option_is_named():
+    new = "source new = rows {\n| Tool - pen | Tool - tablet | unused |\n| 0 | 1 | k |\n}"
+    with pytest.raises(ruleql.RuleqlError) as raised:
+        ruleql.run(TICKED + new)
+    assert "Tool - laptop" in raised.value.diagnostics[0].message
+
+
+def test_a_condition_that_is_not_useful_may_be_absent():
+    results = ruleql.run("""source s = rows {\n| a | b | d |\n| x | k | p |\n| y | k | q |\n}
+    source new = rows {\n| a |\n| x |\n}
+    table T from s { conditions useful; decision d }
+    rules r from T { best 2 }
+    apply r to new""")
+    assert rows(results, "select decision from predictions") == [("p",)]
+
+
+def test_a_source_that_two_rule_sets_are_applied_to_is_accounted_for_once():
+    results = ruleql.run("""source s = rows {\n| a | d |\n| x | p |\n| y | q |\n}
+    source new = rows {\n| a | d |\n| x | p |\n| X | p |\n| y | p |\n}
+    table T from s { conditions *; decision d }
+    rules one from T { best 2 }; rules two from T { method shortest; best 2 }
+    apply one to new; apply two to new""")
+    assert rows(results, "select source from sources order by all") == [("new",), ("s",)]
+    assert rows(results, "select count(*) from notes where kind = 'spellings'") == [(1,)]
+    assert rows(results, "select count(*) from profiles where source = 'new'") <= [(1,)]
+    assert rows(results, "select count(*) from applications") == [(2,)]

@@ -3,7 +3,7 @@ from math import isclose
 import pytest
 import twins
 from conftest import SPECS, counts, rows
-from examples import examples
+from examples import Example, examples
 from hypothesis import given, settings
 
 import ruleql
@@ -100,3 +100,37 @@ def test_segments_and_survey_weights():
     assert found == [
         (segment, value, pytest.approx(w * scale), pytest.approx(share)) for segment, value, w, share in expected
     ]
+
+
+@pytest.mark.parametrize("design", ["plain", "weighted", "clustered"])
+def test_a_rare_value_that_predicts_is_not_merged(design):
+    """The rare values fail ever more often, so that the test's edge lies between two of them."""
+    failing = {"a": (100, 400), "b": (100, 400), **{f"common{n}": (50, 200) for n in range(9)}}
+    failing |= {f"rare{fails}": (fails, 12) for fails in (0, 3, 6, 7, 8, 9, 12)}
+    answers = [(value, "x" if n < fails else "y") for value, (fails, size) in failing.items() for n in range(size)]
+    table = Example(
+        ["single"], [[frozenset([value])] for value, _ in answers], [d for _, d in answers], [1] * len(answers)
+    )
+    objects = table.rows(design)
+    results = ruleql.run(table.spec("evaluate P { rare share 2% }", design))
+    expected = {}
+    for value in (value for value in failing if value.startswith("rare")):
+        inside, others = (
+            [row for row, (v, _) in zip(objects, answers, strict=True) if (v == value) == side]
+            for side in (True, False)
+        )
+        p, decision = min((twins.p_value(inside, others, d, twins.cluster_factor(objects)), d) for d in "xy")
+        expected[value] = ("informative", None, f"d = {decision}") if p * 2 < 0.05 else ("rare", "other", None)
+    found = rows(results, "select value, verdict, merge_into, predicts from feature_values where value like 'rare%'")
+    assert {value: tuple(rest) for value, *rest in found} == expected
+    assert {verdict for verdict, _, _ in expected.values()} == {"informative", "rare"}
+
+
+def test_on_a_scale_a_rare_step_joins_its_neighbour_and_never_other():
+    lines = "| low | p | 100 |\n| mid | p | 90 |\n| high | q | 8 |\n| dunno | p | 60 |\n"
+    results = ruleql.run(f"""source s = rows {{\n| mood | d | n |\n{lines}}}
+    profile P from s {{ count by n; optional mood in {{low, mid, high}} ordered otherwise other; mandatory d }}
+    evaluate P
+    table T from P {{ conditions *; decision d }}""")
+    query = "select verdict, merge_into, predicts from feature_values where value = 'high'"
+    assert rows(results, query) == [("informative", "mid", "d = q")]

@@ -1,11 +1,13 @@
 """Past a limit, the refusal is quick, small and names the way forward."""
 
 import resource
+import subprocess
 import zipfile
 from random import Random
 from unittest.mock import patch
 
 import pytest
+from conftest import RULEQL
 from examples import example
 
 import ruleql
@@ -106,3 +108,12 @@ def test_keys_are_checked_under_a_memory_bound(run, write, last, message):
     write("d.csv", f"id,f\n{rows}{last},a\n")
     with pytest.raises(ruleql.DataError, match=f"d.csv:20002: .*{message}"):
         run(spec, memory="300MB")
+
+
+def test_a_scale_of_very_many_steps_gives_a_result_or_a_refusal_within_the_caps(write):
+    write("d.csv", table(10_000, 2, lambda random: str(random.random())))
+    spec = EVERY.replace("optional *", "optional c1 ordered; mandatory c0")
+    spec += "evaluate P\ntable T from P { conditions *; decision c0 }\nrules r from T { method search }"
+    command = [*RULEQL, "run", write("job.rql", spec), "--threads", "2"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", preexec_fn=capped)
+    assert done.returncode == 0 or "`bins`" in done.stderr, done.stderr

@@ -21,7 +21,7 @@ def test_too_many_reducts_leave_the_core_and_one():
     table = example(5, rows=12, columns=9, values=9)
     every = twins.reducts(table.table, table.decisions)
     with patch("ruleql.limits.REDUCTS", 2):
-        results = ruleql.run(table.spec("reduce T", counted=True))
+        results = ruleql.run(table.spec("reduce T", "counted"))
     [(reduct,)] = rows(results, "select features from reducts")
     assert len(every) > 2 and [int(name[1:]) for name in reduct] in every
     assert rows(results, "select complete from reductions") == [(False,)]

@@ -71,3 +71,44 @@ def test_a_written_rule_may_test_a_feature_that_is_not_useful():
     assert rows(ruleql.run(spec + "\nrules r from T { if a = x then d = p }"), "select n_a, n_ab from rules") == [
         (2, 1)
     ]
+
+
+@pytest.mark.parametrize("rule", ["method search; conclude {drop}", "if credits >= 60 then out = drop"])
+def test_a_bound_is_stored_as_a_comparison(rule):
+    lines = "| 10 | stay |\n| 20 | stay |\n| 60 | drop |\n| 120 | drop |\n" * 10
+    results = ruleql.run(f"""source s = rows {{\n| credits | out |\n{lines}}}
+    profile P from s {{ optional credits ordered; mandatory out }}
+    table T from P {{ conditions credits; decision out }}
+    rules r from T {{ {rule} }}""")
+    [(predicate,)] = rows(results, "select predicate from rules where premise = 'credits >= 60'")
+    unseen = "(values ('9'), ('59.5'), ('60'), ('90'), ('150'), ('*'), (null)) new(credits)"
+    assert rows(results, f"select credits from {unseen} where {predicate}") == [("60",), ("90",), ("150",)]
+
+
+def test_other_is_no_step_of_a_scale():
+    lines = "| low | p |\n| mid | p |\n| high | q |\n| dunno | q |\n" * 10
+    results = ruleql.run(f"""source s = rows {{\n| mood | d |\n{lines}}}
+    profile P from s {{ optional mood in {{low, mid, high}} ordered otherwise other; mandatory d }}
+    table T from P {{ conditions *; decision d }}
+    rules found from T {{ method search }}
+    rules written from T {{
+        if mood >= mid then d = q; if mood > high then d = q; if mood <= high then d = q; if mood = other then d = q
+    }}""")
+    admitted = {"mood >= mid": 20, "mood > high": 0, "mood <= high": 30, "mood = other": 10}
+    assert dict(rows(results, "select premise, n_a from rules where rule_set = 'written'")) == admitted
+    assert rows(results, "select premise from rules where rule_set = 'found' and n_a > 10") == [("mood <= mid",)]
+    for predicate, n_a in rows(results, "select predicate, n_a from rules"):
+        assert rows(results, f"select count(*) from data.T where {predicate}") == [(n_a,)]
+
+
+def test_one_number_is_one_step():
+    lines = "| 1 | p |\n| 2.5 | p |\n| 2.50 | q |\n| 2,5 | q |\n| 3 | q |\n| 04 | q |\n| 4 | q |\n" * 10
+    results = ruleql.run(f"""source s = rows {{\n| x | d |\n{lines}}}
+    profile P from s {{ optional x ordered; mandatory d }}
+    evaluate P
+    table T from P {{ conditions x; decision d }}
+    rules found from T {{ method search }}
+    rules written from T {{ if x >= 2.50 then d = q; if x = 2.50 then d = q; if x < 2.5 then d = p }}""")
+    assert rows(results, "select count from feature_values where feature = 'x'") == [(10,), (30,), (10,), (20,)]
+    assert rows(results, "select n_a from rules where rule_set = 'written' order by n_a") == [(10,), (30,), (60,)]
+    assert rows(results, "select n_a from rules where rule_set = 'found' and premise like 'x >= 2.5%'") == [(60,)]
