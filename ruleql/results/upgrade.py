@@ -59,12 +59,22 @@ _VARIABLES = {
         SELECT list(DISTINCT rule_set) FROM rule_sets
         WHERE list_contains(getvariable('unweighted_table_name'), table_name)""",
     "strict_rule_sets": "SELECT list(DISTINCT rule_set) FROM rule_sets WHERE method IN ('search', 'written')",
+    "tables_with_rows": "SELECT list(table_name) FROM store.contents WHERE schema_name = 'data'",
+    # Each test lacks only its value and a closing bracket.
+    "value_tests": f"""
+        SELECT map(list([table_name, feature]), list(format(
+            if(data_type = 'VARCHAR', '{{}} = (', 'list_contains({{}}, '), {_enclosed("column_name", '"')}
+        )))
+        FROM table_features JOIN duckdb_columns() USING (table_name, column_name) WHERE schema_name = 'data'""",
     "decision_features": _of_decision(_written("feature")),
     "decision_columns": _of_decision(_enclosed("column_name", '"')),
 }
 
 _CONDITIONS = f"regexp_extract_all(premise, '({_CONDITION})(?: and |$)', 1)"
 _DECISION_TEST = "getvariable('decision_columns')[rule_set] || ' = ' || " + _enclosed("decision", "'")
+_SEGMENT_TEST = "getvariable('value_tests')[[table_name, by_feature]] || " + _enclosed("segment", "'") + " || ')'"
+_LEARNING_TEST = "printf($$NOT md5(object) < '%08x'$$, floor(holdout * 16 ** 8)::BIGINT)"
+_PART_TEST = f"nullif(concat_ws(' AND ', {_SEGMENT_TEST}, {_LEARNING_TEST}), '')"
 _COLUMNS = {
     "rules.conclusion": f"getvariable('decision_features')[rule_set] || ' = ' || {_written('decision')}",
     "rules.conclusion_predicate": f"if(predicate IS NULL, NULL, {_DECISION_TEST})",
@@ -75,6 +85,7 @@ _COLUMNS = {
     "classes.conditions": _CONDITIONS,
     "classes.people": _unweighted("size", "rule_set"),
     "rule_sets.people": _unweighted("n", "table_name"),
+    "rule_sets.predicate": f"if(list_contains(getvariable('tables_with_rows'), table_name), {_PART_TEST}, NULL)",
     "implications.people": _unweighted("n_a", "table_name"),
     "features.people": _unweighted("answered", "profile"),
     "feature_values.people": _unweighted("count", "profile"),

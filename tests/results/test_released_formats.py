@@ -87,6 +87,13 @@ def test_predicates_give_the_counts(old):
         assert counted == [pytest.approx(expected, abs=1e-9)]
 
 
+def test_the_predicate_of_a_rule_set_gives_its_objects(old):
+    for table, predicate, n in rows(old, "select table_name, predicate, n from rule_sets, run where rows_stored"):
+        assert rows(old, f"select sum(object_weight) from data.{table} where {predicate or 'true'}") == [
+            (pytest.approx(n),)
+        ]
+
+
 def test_premises_and_conclusions_are_data(old):
     conditions = {
         text: parts for text, *parts in rows(old, 'select condition, feature, operator, "values" from conditions')
