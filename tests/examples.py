@@ -12,7 +12,7 @@ from twins import UNKNOWN, Row, offered_conditions, satisfies
 from ruleql.methods.sets import Sets
 from ruleql.methods.tolerance import Attribute
 
-DESIGNS = ["plain", "counted", "weighted", "clustered", "weighted clustered"]
+DESIGNS = ["plain", "counted", "weighted", "clustered", "counted weighted", "weighted clustered"]
 _SETTINGS = {"counted": "count by times", "weighted": "weight by w", "clustered": "cluster by person"}
 
 

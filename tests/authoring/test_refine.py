@@ -50,3 +50,14 @@ def test_refine_keeps_what_other_statements_need():
     )
     assert "{ count by times; optional same; optional shift; optional d }" in refined and "table T names it" in refined
     assert rows(ruleql.run(refined), "select n_a from rules") == [(1,)]
+
+
+def test_refine_does_not_merge_a_rare_value_that_predicts():
+    lines = "".join(f"| {value} | pass | 150 |\n| {value} | fail | 50 |\n" for value in "abcd")
+    lines += "| telling | fail | 12 |\n| idle | pass | 6 |\n| idle | fail | 2 |\n"
+    spec = f"""source s = rows {{\n| f | d | n |\n{lines}}}
+    profile P from s {{ count by n; optional f; mandatory d }}
+    evaluate P
+    table T from P {{ conditions f; decision d }}"""
+    values = rows(ruleql.run(ruleql.refine(spec)), "select value from feature_values where feature = 'f'")
+    assert values == [("a",), ("b",), ("c",), ("d",), ("telling",), ("other",)]
