@@ -113,3 +113,10 @@ class Population:
         sql = counting.person_sizes(self.coded.sql, self.weighing.parts[0])
         total, squares, persons = self.coded.rows("the objects of each person", sql)[0]
         return float(total), float(squares), int(persons)
+
+    def most_objects_of(self, persons: int) -> float:
+        """The most objects that so many persons can have between them."""
+        if self.profile.cluster_by is None:
+            return persons
+        sql = counting.largest_persons(self.coded.sql, self.weighing.parts[0], persons)
+        return float(sum(size for (size,) in self.coded.rows("the persons with most objects", sql)))

@@ -53,10 +53,12 @@ class Measured(NamedTuple):
 
 class Privacy(NamedTuple):
     keeps_rows: bool
+    smallest_group: float = limits.SMALLEST_GROUP
+    """The fewest objects that are surely five people. It is more where one person has several."""
 
     def shows(self, people: Any) -> Any:
         """Whether a group of so many people, or each of an array of them, may appear."""
-        return np.greater_equal(people, 0 if self.keeps_rows else limits.SMALLEST_GROUP)
+        return np.greater_equal(people, 0 if self.keeps_rows else self.smallest_group)
 
     def check_rows_allowed(self) -> None:
         if not self.keeps_rows:

@@ -70,7 +70,9 @@ _VARIABLES = {
     "decision_columns": _of_decision(_enclosed("column_name", '"')),
 }
 
-_CONDITIONS = f"regexp_extract_all(premise, '({_CONDITION})(?: and |$)', 1)"
+# Splitting is ten times quicker than the pattern, and right unless a name or value holds the word "and".
+_CONDITIONS = f"""CASE WHEN contains(premise, '"') OR contains(premise, ' and and ') OR premise = ''
+    THEN regexp_extract_all(premise, '({_CONDITION})(?: and |$)', 1) ELSE string_split(premise, ' and ') END"""
 _DECISION_TEST = "getvariable('decision_columns')[rule_set] || ' = ' || " + _enclosed("decision", "'")
 _SEGMENT_TEST = "getvariable('value_tests')[[table_name, by_feature]] || " + _enclosed("segment", "'") + " || ')'"
 _LEARNING_TEST = "printf($$NOT md5(object) < '%08x'$$, floor(holdout * 16 ** 8)::BIGINT)"
@@ -97,7 +99,7 @@ _COLUMNS = {
 }
 _TABLES = {
     "conditions": f"""
-        WITH premises AS (SELECT premise FROM rules UNION SELECT premise FROM classes),
+        WITH premises AS (SELECT premise FROM results.store.premises),
         texts AS (
             SELECT unnest({_CONDITIONS}) AS condition FROM premises
             UNION SELECT conclusion FROM rules

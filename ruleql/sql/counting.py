@@ -101,6 +101,11 @@ def person_sizes(relation: str, people: str) -> str:
     return f"SELECT sum(m), sum(m * m), count(*) FROM ({sizes}) AS persons"
 
 
+def largest_persons(relation: str, people: str, how_many: int) -> str:
+    """The numbers of objects of the persons who have most."""
+    return f"SELECT sum({people}) AS m FROM {relation} GROUP BY person ORDER BY m DESC LIMIT {how_many}"
+
+
 def distinct_rows(relation: str, columns: Sequence[str], parts: Sequence[str]) -> str:
     return f"SELECT min(n), {', '.join(columns)}, {sums(parts)} FROM {relation} GROUP BY {', '.join(columns)}"
 

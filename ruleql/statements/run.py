@@ -3,7 +3,7 @@
 from importlib import import_module
 from pathlib import Path
 
-from ruleql import warmup
+from ruleql import limits, warmup
 from ruleql.model import Spec
 from ruleql.results.writer import Store
 from ruleql.sources.catalogue import Catalogue
@@ -34,8 +34,10 @@ def run(spec: Spec, catalogue: Catalogue, target: Path, keeps_rows: bool, progre
     try:
         if sum(opened.size or 0 for opened in catalogue.opened.values()) > _WORTH_WAITING:
             store.check_target()
-        for profile in inputs.profiles:
-            inputs.population(profile)
+        populations = list(map(inputs.population, inputs.profiles))
+        if not keeps_rows:
+            too_few = (population.most_objects_of(limits.SMALLEST_GROUP - 1) for population in populations)
+            store.privacy = store.privacy._replace(smallest_group=max([limits.SMALLEST_GROUP - 1, *too_few]) + 1)
         context = Context(inputs, store)
         for field, module in _STATEMENTS.items():
             if getattr(spec, field):

@@ -136,6 +136,8 @@ def survey():
 
 def write_job(folder, design):
     people = survey()
+    for row in people[-6:] if design == "clustered" else ():
+        row |= {"person": people[-1]["person"], "comment": "secretrepeated"}
     with (folder / "d.csv").open("w", newline="") as out:
         csv.writer(out).writerows([["Collected by secrettitle"], [], list(people[0]), *(p.values() for p in people)])
     (folder / "used.rql").write_text(USED)
