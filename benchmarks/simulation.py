@@ -1,6 +1,8 @@
 """How often chance alone gives a reliable rule, and whether planted rules are found. Seeded and synthetic."""
 
 import sys
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -9,39 +11,101 @@ import tables
 import ruleql
 
 ROWS = 1000
-SETTINGS = {
-    "`search`": ("", "method search"),
-    "`search`, by 4 segments": ("", "method search; by site"),
-    "`search`, with weights": ("weight by weight; ", "method search"),
-    "`search`, with segments and weights": ("weight by weight; ", "method search; by site"),
-    "`classes` on 3 conditions": ("", "min support 5"),
+MANY = "q0, q1, q2, q3, q4, q5, q6, q7, m0, m1"
+FEW = "q0, q1, m0"
+
+
+def as_drawn(frame, random):
+    return frame
+
+
+def weighing_the_outcome(frame, random):
+    return frame.with_columns(weight=pl.when(pl.col("outcome") == "fail").then(3).otherwise(1))
+
+
+def weighing_an_age(frame, random):
+    """The young fail far more often than the old, and too few of them answered. No question asks for age."""
+    is_young = random.random(ROWS) < np.where(frame["outcome"] == "fail", 0.5, 0.1)
+    return frame.with_columns(weight=np.where(is_young, 3.0, 0.7))
+
+
+def counted(frame, random):
+    return frame.group_by("q0", "q1", "q2", "outcome", maintain_order=True).len("people")
+
+
+def silent_failures(frame, random):
+    """A third of those who fail answer nothing, and could have given any answer."""
+    is_silent = (frame["outcome"] == "fail") & pl.Series(random.random(ROWS) < 1 / 3)
+    return frame.with_columns(
+        pl.when(is_silent).then(pl.lit("*")).otherwise(name).alias(name) for name in FEW.split(", ")
+    )
+
+
+def repeated(frame, random):
+    """Each person has one to five rows that say the same."""
+    return frame.with_row_index("person")[np.repeat(np.arange(ROWS), random.integers(1, 6, ROWS))]
+
+
+class Design(NamedTuple):
+    profile: str = ""
+    rules: str = "method search"
+    conditions: str = MANY
+    collect: Callable = as_drawn
+    """From the people to the rows of the file."""
+    failing: float = 0.25
+
+
+WEIGHTS = "weight by weight"
+DESIGNS = {
+    "`search`": Design(),
+    "`search`, by 4 segments": Design(rules="method search; by site"),
+    "`search`, random weights": Design(WEIGHTS),
+    "`search`, segments and random weights": Design(WEIGHTS, "method search; by site"),
+    "`search`, the 10% who fail weigh 3": Design(WEIGHTS, collect=weighing_the_outcome, failing=0.1),
+    "`search`, age weights that go with failing": Design(WEIGHTS, collect=weighing_an_age, failing=0.1),
+    "`search`, counted rows under a holdout": Design(
+        "count by people", "method search; holdout 30%", "q0, q1, q2", counted
+    ),
+    "`search`, 1 to 5 rows a person": Design("cluster by person", collect=repeated),
+    "`classes` on 3 conditions": Design(rules="min support 5", conditions=FEW),
+    "`classes`, a third of those who fail are unknown": Design(
+        "", "min support 5; conclude {fail}", FEW, silent_failures
+    ),
 }
 
 
-def reliable_premises(frame, more, settings):
-    conditions = "q0, q1, q2, q3, q4, q5, q6, q7, m0, m1" if "search" in settings else "q0, q1, m0"
+def reliable_premises(frame, design):
+    features = "; ".join(f"optional {name}{' set' * name.startswith('m')}" for name in design.conditions.split(", "))
     spec = f"""source s = "given"
-    profile P from s {{ {more}optional m0 set; optional m1 set; optional * }}
-    table T from P {{ conditions {conditions}; decision outcome }}
-    rules r from T {{ {settings} }}"""
-    with ruleql.run(spec, sources={"s": frame}) as results:
+    profile P from s {{ {features}; {"optional site; " * ("site" in design.rules)}mandatory outcome; {design.profile} }}
+    table T from P {{ conditions {design.conditions}; decision outcome }}
+    rules r from T {{ {design.rules} }}"""
+    with ruleql.run(spec, sources={"s": frame}, threads=1) as results:
         return [premise for (premise,) in results.sql("select premise from rules where reliable").fetchall()]
 
 
+def trial(design, seed):
+    """Whether noise gave a reliable rule, and whether the planted rule was reliable."""
+    # A stream apart from the one that drew the answers.
+    random = np.random.default_rng([seed, 1])
+    frame = tables.survey(ROWS, 8, 2, options=6, picks=2, seed=seed)
+    frame = frame.with_columns(weight=random.lognormal(0, 0.5, ROWS), site=random.integers(0, 4, ROWS))
+    first, second = (frame[column].mode().min() for column in ("q0", "q1"))
+    planted = ((frame["q0"] == first) & (frame["q1"] == second)).to_numpy()
+
+    def premises(chances):
+        outcome = np.where(random.random(ROWS) < chances, "fail", "pass")
+        return reliable_premises(design.collect(frame.with_columns(outcome=outcome), random), design)
+
+    noise, signal = premises(design.failing), premises(np.where(planted, 0.7, design.failing))
+    return bool(noise), any(premise.startswith(f"q0 = {first} and q1 = {second}") for premise in signal)
+
+
 def simulate(runs):
-    print("| Statement | Shuffled: any reliable rule | Planted: found and reliable |\n|---|---|---|")
-    for name, (more, settings) in SETTINGS.items():
-        false = found = 0
-        for seed in range(runs):
-            random, frame = (np.random.default_rng(seed), tables.survey(ROWS, 8, 2, options=6, picks=2, seed=seed))
-            frame = frame.with_columns(weight=random.lognormal(0, 0.5, ROWS), site=random.integers(0, 4, ROWS))
-            false += bool(reliable_premises(frame.with_columns(pl.col("outcome").shuffle(seed)), more, settings))
-            first, second = (frame[column].mode().min() for column in ("q0", "q1"))
-            planted = ((frame["q0"] == first) & (frame["q1"] == second)).to_numpy()
-            outcome = np.where(random.random(ROWS) < np.where(planted, 0.7, 0.25), "fail", "pass")
-            premises = reliable_premises(frame.with_columns(outcome=outcome), more, settings)
-            found += any(premise.startswith(f"q0 = {first} and q1 = {second}") for premise in premises)
-        print(f"| {name} | {false / runs:.1%} | {found / runs:.1%} |", flush=True)
+    print("| Design | Noise: any reliable rule | Planted: found and reliable |\n|---|---|---|")
+    for name, design in DESIGNS.items():
+        false, found = np.mean([trial(design, seed) for seed in range(runs)], axis=0)
+        print(f"| {name} | {false:.1%} | {found:.1%} |", flush=True)
 
 
 if __name__ == "__main__":
