@@ -110,8 +110,9 @@ class Feature(NamedTuple):
     adds_other: bool = False
     """Whether the domain's last value comes from `otherwise other`, and so is no step of a scale."""
     bounds: tuple[BinEnd, ...] | None = None
-    takes_units: bool = False
-    """Whether its numbers may carry a currency or percent sign."""
+    is_number: bool = False
+    reads: tuple[tuple[str, float], ...] = ()
+    """Words that stand for numbers."""
     in_percent: bool = False
     ordered: bool = False
     exact: bool = False
@@ -129,6 +130,19 @@ class Feature(NamedTuple):
     def label(self) -> str:
         """Its name as the spec's author knows it."""
         return self.stands_for or self.name
+
+    @property
+    def is_open(self) -> bool:
+        """Whether its values are whatever the data holds."""
+        return not (self.domain or self.options or self.is_number)
+
+    @property
+    def is_category(self) -> bool:
+        return not (self.is_set or self.is_number)
+
+    @property
+    def kind(self) -> str:
+        return "set" if self.is_set else "number" if self.is_number else "scale" if self.ordered else "category"
 
 
 class Profile(NamedTuple):
@@ -194,11 +208,20 @@ class Method(NamedTuple):
     """Whether it keeps only its best rules, ranked by the index."""
     counts_in_sql: bool = False
     """Whether its premises are few enough for the database to count."""
+    builds_classes: bool = False
+    """Whether it groups the objects that share answers, which numbers hardly do."""
+    needs_one_category: bool = False
+    """Whether the decision must be one category an object."""
 
 
 METHODS = {
     method.name: method
-    for method in (Method("classes"), Method("cover"), Method("shortest"), Method("search", is_search=True))
+    for method in (
+        Method("classes", builds_classes=True),
+        Method("cover", builds_classes=True),
+        Method("shortest", builds_classes=True, needs_one_category=True),
+        Method("search", is_search=True),
+    )
 }
 WRITTEN = Method("written", counts_in_sql=True)
 
@@ -217,6 +240,8 @@ class RuleSet(NamedTuple):
     """Objects as an int; a share of the table as a Fraction."""
     min_confidence: Fraction = Fraction(0)
     max_conditions: int = 3
+    cuts: int = 19
+    findings: int = 0
     conclude: tuple[Condition, ...] | None = None
     holdout: Fraction | None = None
     by: str | None = None

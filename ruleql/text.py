@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from decimal import Context, Decimal
 from unicodedata import normalize
 
 # A cell is always one text. These control characters give it structure where it needs some.
@@ -9,6 +10,7 @@ LIST_START = "\x1e"
 LIST_SEPARATOR = "\x1f"
 ROW_SEPARATOR = "\x1d"
 NOT_ASKED_CELL = "\x1cnot asked"
+NUMBER_CELL = "\x01number"
 
 NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?")
 DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
@@ -45,6 +47,12 @@ def spellings(texts: Sequence[str]) -> list[str]:
 def fold(text: str, *, exact: bool = False) -> str:
     """What is left of a name or value once everything that does not tell two apart is gone."""
     return spelling(text) if exact else spelling(text).casefold()
+
+
+def number_text(number: Decimal | float) -> str:
+    """A number as a spec writes it: no exponent, and no zeros at the end of its decimals."""
+    exact = number if isinstance(number, Decimal) else Decimal(repr(float(number)))
+    return format(exact.normalize(Context(prec=800)), "zf")
 
 
 def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:

@@ -9,9 +9,10 @@ from ruleql.language.columns import Binder
 from ruleql.language.features import FROM, THETA, check_domain, check_rare, check_theta
 from ruleql.language.problems import Problems
 from ruleql.language.profiles import Features, check_profile, table_profile
-from ruleql.language.rules import LAWS, check_rules, check_table
+from ruleql.language.rules import LAWS, check_rules
 from ruleql.language.sources import check_source
 from ruleql.language.syntax import Document, Node, Word
+from ruleql.language.tables import check_one_category, check_table
 from ruleql.model import (
     Application,
     Evaluation,
@@ -85,7 +86,7 @@ class _Checker:
             self.tables[name] = self._table(node)
         rule_sets = {name: self._rules(node) for name, node in self._named("rules").items()}
         evaluations = [self._evaluation(node) for node in self._named("evaluate").values()]
-        reductions = {name: node.span for name, node in self._named("reduce").items() if self._decided(node.words[0])}
+        reductions = {name: node.span for name, node in self._named("reduce").items() if self._reducible(node)}
         implications = tuple(map(self._implications, self._named("implications").values()))
         applications = tuple(self._applications(rule_sets))
         for source in self.sources.values():
@@ -162,6 +163,11 @@ class _Checker:
             self.problems.add(word.span, f"{word.name} has no decision", "add `decision FEATURE` to the table")
         return checked
 
+    def _reducible(self, statement: Node) -> bool:
+        if checked := self._decided(statement.words[0]):
+            check_one_category(checked[0], "`reduce`", statement.span, self.problems)
+        return bool(checked)
+
     def _rules(self, statement: Node) -> RuleSet:
         table, features = self._decided(statement.words[1]) or (None, None)
         return check_rules(statement, table, features, self.problems)
@@ -169,7 +175,7 @@ class _Checker:
     def _evaluation(self, statement: Node) -> Evaluation:
         features = self.problems.lookup(statement.words[0], self.profiles, "profile")
         settings = self.problems.settings(statement.nodes, THETA)
-        by = features.find(settings["by"].words[0]) if features and "by" in settings else None
+        by = features.splitting(settings["by"].words[0]) if features and "by" in settings else None
         return Evaluation(
             statement.words[0].name,
             check_theta(settings, self.problems) or Theta(),
@@ -202,6 +208,9 @@ class _Checker:
             if (rules.name, source.name) in seen:
                 self.problems.add(statement.span, "these rules are already applied to this source", "remove it")
             seen.add((rules.name, source.name))
+            if rules.method.is_search and not rules.findings:
+                message = f"`apply` fires the findings of a search, and {rules.name} has `findings 0`"
+                self.problems.add(statement.span, message, "remove that setting")
             table = checked[0]
             old, new = self.binders[table.profile.source], self._binder(source)
             yield check_application(statement, rules, table, old, new, self.problems)

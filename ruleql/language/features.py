@@ -35,10 +35,11 @@ def check_feature(
     node: Node, binder: Binder, domains: Mapping[str, Domain], reserved: Collection[int], problems: Problems
 ) -> Feature:
     """All but the `when` clause, which needs the other features."""
-    clauses = problems.settings(node.nodes, FROM, THETA, ("in", "bins"))
+    clauses = problems.settings(node.nodes, FROM, THETA, ("in", "bins", "number"))
     feature = _bound(node.words[0], clauses, binder, reserved)._replace(
         mandatory=node.kind == "mandatory",
-        ordered="ordered" in clauses or "bins" in clauses,
+        ordered=("ordered" in clauses or "bins" in clauses) and "number" not in clauses,
+        is_number="number" in clauses,
         exact="exact" in clauses,
         theta=check_theta(clauses, problems),
         rare=check_rare(clauses, problems),
@@ -59,6 +60,14 @@ def check_feature(
             problems.add(clause.span, "`ticked` is for a set with one column an option", "add `from columns`")
     if "empty" in clauses and not feature.is_set:
         problems.add(clauses["empty"].span, "only a set can be empty", "add `set`, or write `missing {…}`")
+    if feature.is_number and feature.is_set:
+        problems.add(
+            clauses["number"].span, "a set cannot be a number", "use `bins`, which puts each item into a range"
+        )
+    if clause := clauses.get("reads"):
+        feature = feature._replace(reads=_readings(clause, feature, problems))
+        if not (feature.is_number or "bins" in clauses):
+            problems.add(clause.span, "`reads` turns words into numbers", "add `number` or `bins`")
     if "bins" in clauses:
         feature = _binned(feature, clauses["bins"], problems)
     if clause := clauses.get("in"):
@@ -90,6 +99,17 @@ def _bound(name: Word, clauses: Mapping[str, Node], binder: Binder, reserved: Co
         return column_feature(name.name, binder.numbered(clause.words[0]), name, binder)
     column = clauses["from"].words[0] if "from" in clauses else name
     return column_feature(name.name, binder.one(column), name, binder)
+
+
+def _readings(clause: Node, feature: Feature, problems: Problems) -> tuple[tuple[str, float], ...]:
+    markers = set(map(fold, feature.missing + feature.unknown))
+    seen: set[str] = set()
+    for word in (node.words[0] for node in clause.nodes):
+        if fold(word.text) in seen | markers:
+            reason = "is listed twice" if fold(word.text) in seen else "already stands for no answer"
+            problems.add(word.span, f"{word.text} {reason}", "keep it in one place")
+        seen.add(fold(word.text))
+    return tuple((spelling(node.texts[0]), float(problems.amount(node.nodes[0]))) for node in clause.nodes)
 
 
 def _with_otherwise(feature: Feature, fallback: str) -> Feature:
@@ -142,7 +162,6 @@ def _binned(feature: Feature, clause: Node, problems: Problems) -> Feature:
     return feature._replace(
         domain=check_domain(names, problems),
         bounds=tuple(bounds),
-        takes_units=True,
         in_percent=any(is_percent(end) for node in clause.nodes for end in node.nodes),
     )
 

@@ -1,13 +1,14 @@
 """Checking the conditions of `where`, `when` and written rules."""
 
 from collections.abc import Callable, Iterable
+from math import inf, isinf
 
 from ruleql.conditions import COMPARISONS, Among, Bound, Condition, Premise, State
 from ruleql.diagnostics import suggestion
 from ruleql.language.problems import Problems
 from ruleql.language.syntax import Node, Word
 from ruleql.model import Feature
-from ruleql.text import DATE, NUMBER, fold, spelling
+from ruleql.text import DATE, NUMBER, fold, number_text, spelling
 
 SET_OPERATORS = ("has", "has any", "has all", "lacks", "is empty")
 
@@ -23,13 +24,15 @@ def check_premise(nodes: Iterable[Node], find: Callable[[Node], Feature | None],
 
 def check_condition(node: Node, feature: Feature, problems: Problems) -> Condition:
     operator = operator_of(node)
-    words = node.words[2:] if node.kind == "compare" else node.words[1:]
+    words = node.words[2:3] if node.kind == "compare" else node.words[1:]
+    if node.kind == "compare" and len(node.words) > 3:
+        words = (_share(words[0], feature, problems),)
     if operator in SET_OPERATORS and not feature.is_set:
         problems.add(node.span, f"{feature.name} holds one value", "use =, != or in, or declare it as a `set`")
     if operator.startswith("is "):
         return State(feature.name, operator.removeprefix("is "))
     if operator in COMPARISONS:
-        return _bound(node, feature, problems)
+        return _bound(node, words[0], feature, problems)
     if not words:
         problems.add(node.span, "this list has no values", "name one, or write `is missing` or `is empty`")
     spelt = (check_value(word, feature, problems) for word in words)
@@ -39,8 +42,16 @@ def check_condition(node: Node, feature: Feature, problems: Problems) -> Conditi
     return Among(feature.name, values, feature.is_set, "all" if operator == "has all" and len(values) > 1 else "any")
 
 
-def _bound(node: Node, feature: Feature, problems: Problems) -> Bound:
-    word = node.words[2]
+def _share(percentage: Word, feature: Feature, problems: Problems) -> Word:
+    if not feature.is_number:
+        problems.add(
+            percentage.span, "only a number is compared with a percentage", f"declare {feature.name} a `number`"
+        )
+    share = problems.number(percentage) / 100
+    return percentage._replace(text=number_text(float(share)))
+
+
+def _bound(node: Node, word: Word, feature: Feature, problems: Problems) -> Bound:
     limit = check_value(word, feature, problems)
     if feature.is_set:
         problems.add(node.span, f"{feature.name} is a set, and has no one place in an order", "use `has any`")
@@ -48,7 +59,7 @@ def _bound(node: Node, feature: Feature, problems: Problems) -> Bound:
         problems.add(node.span, f"the values of {feature.name} have no order", "declare it `ordered`")
     elif feature.domain and feature.adds_other and limit == feature.domain[-1].name:
         problems.add(word.span, f"other is no step of {feature.name}", "compare with a step, or write = or !=")
-    elif not feature.domain and not (NUMBER.fullmatch(word.name) or DATE.fullmatch(word.name)):
+    elif not (feature.domain or feature.is_number or NUMBER.fullmatch(word.name) or DATE.fullmatch(word.name)):
         hint = f'write a date as "2026-01-31", or list the values of {feature.name} with `in {{…}} ordered`'
         problems.add(word.span, f"{word.text} is not a number", hint)
     return Bound(feature.name, node.texts[1], limit)
@@ -56,6 +67,8 @@ def _bound(node: Node, feature: Feature, problems: Problems) -> Bound:
 
 def check_value(word: Word, feature: Feature, problems: Problems) -> str:
     """The value as its domain spells it. An open domain is only known once the data is read."""
+    if feature.is_number:
+        return _number(word, feature, problems)
     if not feature.domain:
         return spelling(word.text)
     wanted = fold(word.text, exact=feature.exact)
@@ -67,3 +80,13 @@ def check_value(word: Word, feature: Feature, problems: Problems) -> str:
     hint = f"the spec calls it {recoded[0]}" if recoded else hint
     problems.undefined(word, f"{word.text} is not a value of {feature.name}", hint)
     return word.text
+
+
+def _number(word: Word, feature: Feature, problems: Problems) -> str:
+    """A number, or a word that the feature reads as one."""
+    read = {fold(text): number for text, number in feature.reads}
+    number = read.get(fold(word.text), float(word.name) if NUMBER.fullmatch(word.name) else inf)
+    if isinf(number):
+        problems.add(word.span, f"{word.text} is not a number", f"{feature.label} holds numbers, such as 5 or 0.75")
+        return "0"
+    return number_text(number)

@@ -5,7 +5,8 @@ from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
 from ruleql.conditions import COMPARISONS
-from ruleql.diagnostics import Span, suggestion
+from ruleql.diagnostics import Span, listing, suggestion
+from ruleql.header import Columns
 from ruleql.language.columns import Binder
 from ruleql.language.features import Domain, check_feature, column_feature
 from ruleql.language.premises import SET_OPERATORS, check_premise, operator_of
@@ -20,8 +21,10 @@ _FEATURES = ("mandatory", "optional")
 class Features:
     """A profile's features by name, which matches as a column's name does."""
 
-    def __init__(self, profile: Profile, complete: bool, problems: Problems) -> None:
+    def __init__(self, profile: Profile, complete: bool, problems: Problems, is_implied: bool = False) -> None:
         self.profile = profile
+        self.is_implied = is_implied
+        """True for a table straight from a source, whose exceptions never became features."""
         self.complete = complete
         self._by_fold = {fold(name): feature for name, feature in profile.features.items()}
         self._problems = problems
@@ -33,6 +36,24 @@ class Features:
         if not (feature := self.get(word)) and self.complete:
             message = f"{self.profile.name} has no feature named {word.name}"
             self._problems.undefined(word, message, suggestion(word.name, self.profile.features))
+        return feature
+
+    def matching(self, word: Word) -> list[str]:
+        """The names of the features that a name or a pattern picks."""
+        names = list(self.profile.features)
+        found = [names[at] for at in Columns(names).find(word.text)]
+        if not found and "*" in word.text and self.complete:
+            message = f"no feature of {self.profile.name} fits {word.name}"
+            self._problems.undefined(word, message, f"a pattern matches feature names, which are {listing(names)}")
+        elif not found:
+            self.find(word)
+        return found
+
+    def splitting(self, word: Word) -> Feature | None:
+        """The feature of a `by`."""
+        if (feature := self.find(word)) and feature.is_number:
+            hint = "add a second feature from its column, with `bins`, and split by that"
+            self._problems.add(word.span, f"{feature.name} is a number, and `by` needs groups", hint)
         return feature
 
 
@@ -104,17 +125,19 @@ def _feature_or_filter(features: Features, binder: Binder, condition: Node) -> F
     """A `where` or `when` may also test a column that is no feature."""
     word, operator = condition.words[0], operator_of(condition)
     filters = features.profile.filters
-    is_number = operator in COMPARISONS and bool(NUMBER.fullmatch(condition.texts[-1]))
+    is_number = operator in COMPARISONS and bool(NUMBER.fullmatch(condition.texts[2]))
     if feature := features.get(word):
         if (
             feature.bounds is None
+            or feature.is_set
             or not is_number
-            or any(fold(condition.texts[-1]) == value.name for value in feature.domain or ())
+            or any(fold(condition.texts[2]) == value.name for value in feature.domain or ())
         ):
             return feature
         # A number is compared with the cell itself, and not with its bin.
         name = unique_names([f"{feature.name}_number"], features.profile.features)[0]
-        cell = feature._replace(name=name, domain=None, bounds=None, when=(), stands_for=feature.name)
+        cell = feature._replace(name=name, domain=None, bounds=None, ordered=False, when=())
+        cell = cell._replace(is_number=True, stands_for=feature.name)
         return filters.setdefault(name, cell)
     if not binder.columns.find(word.text):
         return features.find(word) if binder.known else None
@@ -134,10 +157,10 @@ def table_profile(statement: Node, binder: Binder, problems: Problems) -> Featur
         if fold(word.text) not in map(fold, features):
             features[word.name] = column_feature(word.name, binder.one(word), word, binder)
     for star in statement.each("every_condition", "useful_conditions"):
-        used = set(key).union(*(feature.columns for feature in features.values()))
+        used = set(key).union(*(feature.columns for feature in features.values()), *map(binder.all, star.words))
         features |= _every_column(binder, used, features, star.span)
     decisions = {fold(node.texts[0]) for node in statement.each("decision")}
     # A decision is split like a set, so that a cell with two values is noticed and refused.
     features = {name: f._replace(is_set=fold(name) not in decisions, separator=";") for name, f in features.items()}
     profile = Profile(statement.words[0].name, binder.source.name, statement.span, features, {}, key)
-    return Features(profile, binder.known, problems)
+    return Features(profile, binder.known, problems, is_implied=True)

@@ -1,55 +1,27 @@
-"""Checking `table` and `rules` statements."""
+"""Checking `rules` statements."""
 
 from collections.abc import Mapping
 from fractions import Fraction
 
 from ruleql import limits
-from ruleql.conditions import Among
-from ruleql.language.premises import check_premise, check_value
+from ruleql.conditions import Among, Condition, State
+from ruleql.language.premises import check_condition, check_premise, check_value
 from ruleql.language.problems import Problems, is_percent
 from ruleql.language.profiles import Features
 from ruleql.language.syntax import Node
+from ruleql.language.tables import check_one_category
 from ruleql.model import METHODS, WRITTEN, Feature, RuleSet, Selection, Table, WrittenRule
 
 MEASURES = ("intensity", "index", "confidence", "lift", "support", "entropic", "implifiance")
 LAWS = ("normal", "poisson", "binomial")
-_CONDITIONS = ("conditions", "every_condition", "useful_conditions")
 _SEARCH_BEST = 100
 _SEARCH_SUPPORT = 5
-
-
-def check_table(statement: Node, features: Features, problems: Problems) -> Table:
-    settings = problems.settings(statement.nodes, _CONDITIONS)
-    decision = features.find(settings["decision"].words[0]) if "decision" in settings else None
-    if decision and decision.is_set:
-        message = f"the decision {decision.name} is a set, and a decision is one value"
-        problems.add(settings["decision"].span, message, "derive a column with one value, in an `sql` source")
-    conditions: list[str] = []
-    for word in settings["conditions"].words if "conditions" in settings else ():
-        if not (feature := features.find(word)):
-            continue
-        if feature is decision or feature.name in conditions:
-            role = "the decision" if feature is decision else "a condition"
-            problems.add(word.span, f"{feature.name} is already {role}", "remove it here")
-        conditions.append(feature.name)
-    if not any(kind in settings for kind in _CONDITIONS):
-        problems.add(statement.words[0].span, "this table has no conditions", "add `conditions *`, or name them")
-    elif "conditions" not in settings:
-        conditions = [name for name, feature in features.profile.features.items() if feature is not decision]
-        if not conditions and features.complete:
-            problems.add(statement.words[0].span, "no feature is left to be a condition", "add one to the profile")
-    return Table(
-        statement.words[0].name,
-        features.profile,
-        statement.span,
-        tuple(conditions),
-        decision.name if decision else settings["decision"].words[0].name if "decision" in settings else None,
-        "useful_conditions" in settings,
-    )
+_SEARCH_FINDINGS = 5
+_SEARCH_SETTINGS = {"max_conditions": "limits its conditions", "cuts": "cuts numbers", "findings": "has findings"}
 
 
 def check_rules(statement: Node, table: Table | None, features: Features | None, problems: Problems) -> RuleSet:
-    settings = problems.settings(node for node in statement.nodes if node.kind != "rule")
+    settings = problems.settings(node for node in statement.nodes if node.kind not in ("rule", "conclude"))
     rules = RuleSet(statement.words[0].name, statement.words[1].name, statement.span)
     if node := settings.get("method"):
         rules = rules._replace(method=METHODS[problems.choice(node.words[0], METHODS, "method")])
@@ -58,7 +30,7 @@ def check_rules(statement: Node, table: Table | None, features: Features | None,
             problems.add(node.span, "written rules need no method", "move them to a `rules` statement of their own")
         rules = rules._replace(method=WRITTEN)
     if rules.method.is_search:
-        rules = rules._replace(best=Selection(_SEARCH_BEST), min_support=_SEARCH_SUPPORT)
+        rules = rules._replace(best=Selection(_SEARCH_BEST), min_support=_SEARCH_SUPPORT, findings=_SEARCH_FINDINGS)
     for node in settings.values():
         rules = _with_setting(rules, node, problems)
     for kind in ("best", "worst"):
@@ -66,12 +38,10 @@ def check_rules(statement: Node, table: Table | None, features: Features | None,
     _check_search(rules, settings, problems)
     if table is None or features is None or (decision := table.profile.features.get(table.decision or "")) is None:
         return rules
-    if node := settings.get("conclude"):
-        conclusions = (Among(decision.name, (check_value(word, decision, problems),)) for word in node.words)
-        rules = rules._replace(conclude=tuple(conclusions))
-        if not node.words:
-            problems.add(node.span, "this list has no values", f"name a value of {decision.name}")
-    if (node := settings.get("by")) and (by := features.find(node.words[0])):
+    if rules.method.needs_one_category:
+        check_one_category(table, f"`{rules.method.name}`", settings["method"].span, problems)
+    rules = rules._replace(conclude=check_conclusions(statement, decision, features, problems))
+    if (node := settings.get("by")) and (by := features.splitting(node.words[0])):
         rules = rules._replace(by=by.name)
         if by is decision:
             problems.add(node.span, "within one decision there is nothing to predict", "split by another feature")
@@ -98,6 +68,10 @@ def _with_setting(rules: RuleSet, node: Node, problems: Problems) -> RuleSet:
             return rules._replace(min_confidence=problems.share(node.nodes[0]))
         case "max_conditions":
             return rules._replace(max_conditions=problems.whole(node.words[0], 1, limits.MAX_CONDITIONS))
+        case "cuts":
+            return rules._replace(cuts=problems.whole(node.words[0], 1, limits.CUTS))
+        case "findings":
+            return rules._replace(findings=problems.whole(node.words[0], 0, limits.FINDINGS))
         case "holdout":
             share = problems.share(node.nodes[0])
             if share in (Fraction(0), Fraction(1)):
@@ -126,8 +100,9 @@ def _check_direction(node: Node | None, measure: str, problems: Problems) -> Non
 
 def _check_search(rules: RuleSet, settings: Mapping[str, Node], problems: Problems) -> None:
     if not rules.method.is_search:
-        if node := settings.get("max_conditions"):
-            problems.add(node.span, "only a search limits its conditions", "add `method search`, or remove this")
+        for kind in _SEARCH_SETTINGS.keys() & settings.keys():
+            message = f"only a search {_SEARCH_SETTINGS[kind]}"
+            problems.add(settings[kind].span, message, "add `method search`, or remove this")
         return
     if node := settings.get("worst"):
         problems.add(node.span, "a search finds only the best rules", "remove `worst`")
@@ -148,10 +123,31 @@ def _written(node: Node, table: Table, decision: Feature, features: Features, pr
             problems.add(word.span, f"{feature.name} is not a condition of {table.name}", hint)
         return feature
 
-    concluded, value = node.words
-    if features.get(concluded) is not decision:
-        problems.add(
-            concluded.span, f"the decision of {table.name} is {decision.name}", f"write `then {decision.name} = …`"
-        )
-    conclusion = Among(decision.name, (check_value(value, decision, problems),))
-    return WrittenRule(check_premise(node.nodes, find, problems), conclusion)
+    *premise, conclusion = node.nodes
+    return WrittenRule(check_premise(premise, find, problems), _conclusion(conclusion, decision, features, problems))
+
+
+def check_conclusions(
+    statement: Node, decision: Feature, features: Features, problems: Problems
+) -> tuple[Condition, ...] | None:
+    """Those of all its `conclude` lines; None if it has none."""
+    conclusions: list[Condition] = []
+    for node in statement.each("conclude"):
+        values = (check_value(word, decision, problems) for word in node.words)
+        conclusions += [Among(decision.name, (value,), decision.is_set) for value in values]
+        conclusions += [_conclusion(condition, decision, features, problems) for condition in node.nodes]
+        if not (node.words or node.nodes):
+            problems.add(node.span, "this list has no values", f"name a value of {decision.name}")
+    return tuple(conclusions) or None
+
+
+def _conclusion(node: Node, decision: Feature, features: Features, problems: Problems) -> Condition:
+    name = decision.name
+    if features.get(node.words[0]) is not decision:
+        problems.add(node.words[0].span, f"the decision is {name}", f"write a condition on it, such as `{name} = …`")
+        return State(name, "answered")
+    conclusion = check_condition(node, decision, problems)
+    if isinstance(conclusion, State) and conclusion.state != "empty":
+        hint = "to predict who does not answer, derive a column that says so, in an `sql` source"
+        problems.add(node.span, f"every object of a table has answered {name}", hint)
+    return conclusion
