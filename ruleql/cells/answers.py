@@ -1,6 +1,7 @@
 """A feature's distinct clean answers. Everywhere else an answer is only its number."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -12,10 +13,12 @@ from ruleql.methods.sets import Array, Sets
 from ruleql.methods.tolerance import Attribute
 from ruleql.model import Feature
 from ruleql.states import FIRST, MISSING, NOT_ASKED
-from ruleql.text import DATE, NUMBER, fold, shorten
+from ruleql.text import DATE, NUMBER, fold, number_text, shorten
 
 
 class Answers:
+    """The states come first, as `states` numbers them, and then each distinct value or set of values."""
+
     def __init__(self, feature: Feature, values: list[str], sets: Sets) -> None:
         self.feature = feature
         self.name = feature.name
@@ -47,6 +50,10 @@ class Answers:
         places = zip(condition.values, map(self.place, condition.values), strict=True)
         values = dict.fromkeys(value if place is None else self.values[place] for value, place in places)
         return condition._replace(values=tuple(values))
+
+    def resolving(self, conditions: Iterable[Condition]) -> "Answers":
+        """Answers that are fine enough to tell who satisfies these conditions."""
+        return self
 
     @property
     def steps(self) -> int:
@@ -125,6 +132,56 @@ class Answers:
             message = f"{self.feature.label} is compared with a number, and {shorten(stray)} is not clearly one"
             raise DataError(Diagnostic(message, self.feature.span, "declare the feature `ordered`, to see its place"))
         return np.array(numbers, float)
+
+
+class NumberAnswers(Answers):
+    """A number's answers are ranges, cut only where some question about it needs them to be."""
+
+    def __init__(self, feature: Feature, edges: tuple[float, ...] = ()) -> None:
+        super().__init__(feature, [*map(number_text, edges), ""], single_values(len(edges) + 1))
+        self.edges = edges
+        """Ascending: the highest number of each range but the last."""
+        self._finer: dict[tuple[float, ...], NumberAnswers] = {edges: self}
+
+    def cut_at(self, edges: Iterable[float]) -> "NumberAnswers":
+        """Always the same object for the same edges, so that what was counted for it is found again."""
+        ordered = tuple(sorted(set(edges)))
+        if ordered not in self._finer:
+            self._finer[ordered] = NumberAnswers(self.feature, ordered)
+            self._finer[ordered]._finer = self._finer
+        return self._finer[ordered]
+
+    def resolving(self, conditions: Iterable[Condition]) -> Answers:
+        edges = []
+        for condition in (condition for condition in conditions if condition.feature == self.name):
+            for limit in map(float, condition.values):
+                edges += [] if condition.operator in ("<", ">=") else [limit]
+                edges += [] if condition.operator in ("<=", ">") else [just_below(limit)]
+        return self.cut_at(edges)
+
+    @cached_property
+    def numbers(self) -> Array:
+        return np.array([*self.edges, np.inf])
+
+    @property
+    def steps(self) -> int:
+        return len(self.values)
+
+    def spelt(self, condition: Condition) -> Condition:
+        return condition
+
+    def holding(self, values: Sequence[str]) -> Array:
+        return np.isin(self.positions("0")[0], list(map(float, values))).astype(np.int64)
+
+
+def just_below(number: float) -> float:
+    """The edge of the range that ends before this number."""
+    return math.nextafter(number, -math.inf)
+
+
+def single_values(size: int) -> Sets:
+    """The values of the answers of a feature that has one an object."""
+    return Sets((np.arange(FIRST + size) >= FIRST).astype(np.int64), np.arange(size))
 
 
 def _day_number(text: str) -> int:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ruleql import limits, printer
-from ruleql.cells.answers import Answers
+from ruleql.cells.answers import Answers, NumberAnswers, single_values
 from ruleql.cells.numbers import AmbiguousNumber, plain_numbers, same_number, without_unit
 from ruleql.cells.splitting import NOTHING_CHOSEN, splitter
 from ruleql.cells.ticks import tick_items
@@ -17,7 +17,7 @@ from ruleql.diagnostics import listing, nearest
 from ruleql.methods.sets import Array, Sets
 from ruleql.model import Feature
 from ruleql.states import EMPTY, FIRST, MISSING, NOT_ASKED, UNKNOWN
-from ruleql.text import LIST_START, NOT_ASKED_CELL, NUMBER, fold, shorten, spellings
+from ruleql.text import LIST_START, NOT_ASKED_CELL, NUMBER, NUMBER_CELL, fold, number_text, shorten, spellings
 
 
 class CellProblem(Exception):
@@ -25,6 +25,11 @@ class CellProblem(Exception):
 
     def __init__(self, cells: Sequence[int], message: str, hint: str) -> None:
         self.cells, self.message, self.hint = cells, message, hint
+
+    @property
+    def depends_on_others(self) -> bool:
+        """Whether the column's other cells might settle it."""
+        return self.hint == AmbiguousNumber.HINT
 
 
 class Cleaned(NamedTuple):
@@ -37,6 +42,10 @@ class Cleaned(NamedTuple):
     """What `otherwise` caught, with how many people gave each."""
     lone_bin: str | None
     """The range of the numbers, if they all fall into one bin."""
+    numbers: Array | None = None
+    """For a number, that of each raw cell; NaN where it has none."""
+    has_digits: bool = False
+    """Whether any of those was written as a number, and not as a word that the feature reads."""
 
 
 def clean(feature: Feature, cells: Sequence[str], people: Array, grouped: bool = False) -> Cleaned:
@@ -49,11 +58,16 @@ def clean(feature: Feature, cells: Sequence[str], people: Array, grouped: bool =
     reader = _ItemReader(feature, items, counts.tolist(), held)
     meanings = reader.meanings()
     if held is None:
-        sets, codes = _single_values(len(reader.values)), meanings
+        sets, codes = single_values(len(reader.values)), meanings
     else:
-        sets, codes = _combine(feature, reader.values, Sets(held.sizes, meanings[held.items]))
+        sets, codes = _combine(
+            feature, reader.values or list(map(number_text, reader.numbers)), Sets(held.sizes, meanings[held.items])
+        )
     if feature.when and NOT_ASKED_CELL in cells:
         codes[cells.index(NOT_ASKED_CELL)] = NOT_ASKED
+    if feature.is_number:
+        numbers = np.concatenate([np.full(FIRST, np.nan), reader.numbers])[codes]
+        return Cleaned(NumberAnswers(feature), np.minimum(codes, FIRST), [], {}, None, numbers, reader.has_digits)
     return Cleaned(Answers(feature, reader.values, sets), codes, reader.merged, reader.strays, reader.lone_bin)
 
 
@@ -72,10 +86,6 @@ def _items(feature: Feature, cells: Sequence[str], grouped: bool) -> tuple[list[
     return list(numbers), Sets(sizes, np.fromiter(map(numbers.__getitem__, flat), np.int64, len(flat)))
 
 
-def _single_values(size: int) -> Sets:
-    return Sets((np.arange(FIRST + size) >= FIRST).astype(np.int64), np.arange(size))
-
-
 def _combine(feature: Feature, values: Sequence[str], meanings: Sets) -> tuple[Sets, Array]:
     """A value outweighs a missing or empty marker beside it. An unknown item makes a set unknown."""
     owners, is_value = meanings.owners(), meanings.items >= FIRST
@@ -89,10 +99,12 @@ def _combine(feature: Feature, values: Sequence[str], meanings: Sets) -> tuple[S
             raise CellProblem(
                 several[:1].tolist(),
                 f"{feature.name} takes one value an object, and here it has {given}",
-                "declare it as a `set`; a decision needs a column with one value",
+                "declare it as a `set`, in a profile"
+                if not feature.is_number
+                else "correct it, or combine them in `sql`",
             )
         codes[chosen.sizes > 0] = FIRST + chosen.items
-        return _single_values(len(values)), codes
+        return single_values(len(values)), codes
     answered = (chosen.sizes > 0) & (codes != UNKNOWN)
     chosen = chosen.select(answered)
     kinds, first = chosen.distinct()
@@ -113,6 +125,9 @@ class _ItemReader:
         self.merged: list[list[str]] = []
         self.strays: dict[str, float] = {}
         self.lone_bin: str | None = None
+        self.numbers = np.zeros(0)
+        """A number's distinct values."""
+        self.has_digits = False
 
     def meanings(self) -> Array:
         feature = self.feature
@@ -124,17 +139,20 @@ class _ItemReader:
         keys = self._keys(self.texts)
         meanings = np.array([markers.get(key, -1) for key in keys], np.int64)
         plain = np.flatnonzero(meanings < 0).tolist()
-        if feature.bounds is not None:
-            meanings[plain] = self._binned(plain)
+        if feature.is_number:
+            self.numbers, places = np.unique(self._amounts(plain, keys)[0], return_inverse=True)
+            meanings[plain] = FIRST + places
+        elif feature.bounds is not None:
+            meanings[plain] = self._binned(plain, keys)
         elif feature.domain:
             meanings[plain] = self._declared(plain, keys)
         else:
             if feature.ordered or feature.decimal == ",":
-                numbers, unit = self._numbers(plain, feature.ordered)
+                numbers = self._numbers(plain, [self.texts[item] for item in plain], feature.ordered)
                 for item, number in zip(plain, numbers, strict=True):
                     if number:
-                        self.texts[item] = str(Decimal(number) / 100) if unit == "%" else number
-                        keys[item] = same_number(self.texts[item]) if feature.ordered else number
+                        self.texts[item] = number
+                        keys[item] = same_number(number) if feature.ordered else number
             meanings[plain] = self._open(plain, keys)
         return meanings
 
@@ -190,14 +208,27 @@ class _ItemReader:
         fallback = FIRST + list(map(fold, self.values)).index("other") if feature.otherwise == "other" else MISSING
         return [meaning.get(keys[item], fallback) for item in items]
 
-    def _binned(self, items: Sequence[int]) -> Array:
+    def _amounts(self, items: Sequence[int], keys: Sequence[str]) -> tuple[Array, str]:
+        """The items as numbers, and the unit that they were written in. A percentage becomes a share."""
+        words = {fold(text, exact=self.feature.exact): number for text, number in self.feature.reads}
+        words[NUMBER_CELL] = 0
+        numbers = np.array([words.get(keys[item], np.nan) for item in items], float)
+        written = np.array(items, np.int64)[np.isnan(numbers)].tolist()
+        texts, unit = without_unit([self.texts[item] for item in written])
+        plain = self._numbers(written, texts, True)
+        numbers[np.isnan(numbers)] = np.array([Decimal(t or 0) / 100 for t in plain] if unit == "%" else plain, float)
+        if len(endless := np.flatnonzero(np.isinf(numbers))):
+            raise self._problem([[items[endless[0]]]], "is too large a number", "correct it, or list it as `missing`")
+        self.has_digits = bool(written)
+        return numbers + 0.0, unit
+
+    def _binned(self, items: Sequence[int], keys: Sequence[str]) -> Array:
         assert self.feature.bounds is not None
-        texts, unit = self._numbers(items, True)
+        numbers, unit = self._amounts(items, keys)
         if (unit == "%") > self.feature.in_percent:
             raise self._problem(
                 [items[:1]], "is a percentage, and its bins are not", "write their ends with %, as in 80%"
             )
-        numbers = np.array([Decimal(text or 0) / 100 for text in texts] if unit == "%" else texts, float)
         places = np.zeros(len(numbers), np.int64)
         for end, inclusive in self.feature.bounds:
             places += numbers > end if inclusive else numbers >= end
@@ -211,11 +242,8 @@ class _ItemReader:
             )
         return FIRST + places
 
-    def _numbers(self, items: Sequence[int], required: bool) -> tuple[list[str | None], str]:
-        """The items as plain numbers, and the unit that they were written in."""
-        texts, unit = [self.texts[item] for item in items], ""
-        if self.feature.takes_units:
-            texts, unit = without_unit(texts)
+    def _numbers(self, items: Sequence[int], texts: Sequence[str], required: bool) -> list[str | None]:
+        """The items' texts as plain numbers."""
         try:
             numbers = plain_numbers(texts, self.feature.decimal)
         except AmbiguousNumber as error:
@@ -224,12 +252,14 @@ class _ItemReader:
             words = self._by_count(
                 [item for item, number in zip(items, numbers, strict=True) if not number], self.texts
             )
-            marker = printer.values([shorten(self.texts[words[0][0]])])
-            hint = f"correct it or, if it means no answer, add `missing {marker}`"
-            if not self.feature.takes_units:
-                hint += "; list words in order with `in {…}`, and put amounts with a unit into `bins`"
+            word = printer.word(shorten(self.texts[words[0][0]]))
+            hint = f"correct it or, if it means no answer, add `missing {{{word}}}`"
+            if self.feature.is_number or self.feature.bounds is not None:
+                hint += f"; if it stands for a number, add `reads {{{word} = …}}`"
+            else:
+                hint += "; list words in order with `in {…}`, and declare amounts with a unit as a `number`"
             raise self._problem(words, "is not a number", hint)
-        return numbers, unit
+        return numbers
 
     def _by_count(self, items: Sequence[int], keys: Sequence[str]) -> list[list[int]]:
         """The items with one key together, the commonest first."""

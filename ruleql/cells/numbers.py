@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ruleql.text import NUMBER, spelling
 
@@ -11,6 +12,23 @@ _GROUPED = {
 }
 _UNIT = re.compile(r"[$€£¥₫]|(?<=[0-9 ])(?:%|đ|VND)$", re.M)
 _NO_DIGITS = str.maketrans("", "", "0123456789.,-\n")
+
+
+class NumberFormat(NamedTuple):
+    """How a column writes its numbers, if that is not as a database does."""
+
+    decimal: str = "."
+    unit: str = ""
+    is_grouped: bool = False
+
+    @property
+    def is_plain(self) -> bool:
+        return self == NumberFormat()
+
+    @property
+    def separators(self) -> str:
+        """What may stand between groups of three digits."""
+        return ("." if self.decimal == "," else ",") + "' " if self.is_grouped else ""
 
 
 class AmbiguousNumber(ValueError):
@@ -39,6 +57,13 @@ def _read(text: str, mark: str) -> str | None:
     return spelling(text) if NUMBER.fullmatch(text) else None
 
 
+def _both_ways(texts: Sequence[str]) -> tuple[list[tuple[str | None, str | None]], bool, bool]:
+    """Each text read with a decimal point and with a comma; and whether any needs the point, and any the comma."""
+    readings = [(_read(text, "."), _read(text, ",")) for text in texts]
+    needs_point = any(point and not comma for point, comma in readings)
+    return readings, needs_point, any(comma and not point for point, comma in readings)
+
+
 def plain_numbers(texts: Sequence[str], decimal: str | None) -> list[str | None]:
     """Each text with a decimal point and no grouping, or None if it is no number.
 
@@ -50,13 +75,20 @@ def plain_numbers(texts: Sequence[str], decimal: str | None) -> list[str | None]
     texts = [text.replace("−", "-") for text in texts]
     if decimal:
         return [_read(text, decimal) for text in texts]
-    readings = [(_read(text, "."), _read(text, ",")) for text in texts]
-    points = any(point and not comma for point, comma in readings)
-    commas = any(comma and not point for point, comma in readings)
+    readings, points, commas = _both_ways(texts)
     for position, (point, comma) in enumerate(readings):
         if point and comma and point != comma and points == commas and (commas or "," in texts[position]):
             raise AmbiguousNumber(position)
     return [(comma or point) if commas else (point or comma) for point, comma in readings]
+
+
+def likely_format(texts: Sequence[str], decimal: str | None) -> NumberFormat:
+    """The format that some of a column's cells settle. Where they leave it open, the plain one."""
+    texts, unit = without_unit([text for text in texts if any(map(str.isdigit, text))])
+    _, points, commas = _both_ways(texts)
+    mark = decimal or ("," if commas and not points else "." if points and not commas else None)
+    has_groups = any(_GROUPED[mark or "."].fullmatch(text) for text in texts)
+    return NumberFormat(mark or ".", unit, mark is not None and has_groups)
 
 
 def same_number(text: str) -> str:

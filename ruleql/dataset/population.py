@@ -1,10 +1,11 @@
 """A loaded profile: its objects, with a number for each answer."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from ruleql.cells.answers import Answers
+from ruleql.cells.answers import Answers, NumberAnswers
 from ruleql.conditions import Among, Condition
 from ruleql.dataset.remarks import cleaning_remarks
 from ruleql.dataset.shaping import Shaping
@@ -14,7 +15,7 @@ from ruleql.methods.sets import Array
 from ruleql.model import Profile
 from ruleql.sources.catalogue import fetched
 from ruleql.sources.database import Embedded, Relation
-from ruleql.sql import counting, objects
+from ruleql.sql import counting, numbers, objects
 
 
 class Population:
@@ -63,18 +64,37 @@ class Population:
     def fewest_givers(self, condition: Condition) -> float:
         """How many people gave the rarest value that a condition's text quotes."""
         answers, people = self.answers[condition.feature], self.value_people(condition.feature)
+        if answers.feature.is_number:
+            is_quoted = isinstance(condition, Among)
+            return min(self._people_with(Among(answers.name, (v,))) for v in condition.values) if is_quoted else np.inf
         # A bound may be any number, but a value that is not in the domain was given by nobody.
         unplaced = 0 if isinstance(condition, Among) else np.inf
         places = map(answers.place, condition.values)
         return min((unplaced if place is None else people[place] for place in places), default=np.inf)
 
+    def _people_with(self, condition: Condition) -> float:
+        sql = f"SELECT {counting.sums(self.weighing.parts[:1])} FROM {self.coded.where(self.test(condition)).sql}"
+        return float(self.coded.rows("those who gave a number", sql)[0][0] or 0)
+
     def column(self, answers: Answers) -> str:
         """The SQL of an object's answer number in `coded`."""
-        return self._columns[answers.name]
+        code = self._columns[answers.name]
+        if isinstance(answers, NumberAnswers):
+            return numbers.range_code(code, self.number_column(answers), answers.edges)
+        return code
+
+    def number_column(self, answers: Answers) -> str:
+        """The column of `coded` that has a number's values."""
+        return f"{self._columns[answers.name]}_number"
+
+    def resolving(self, conditions: Sequence[Condition]) -> list[Answers]:
+        """The features that some conditions test, each fine enough to tell who satisfies them."""
+        names = dict.fromkeys(condition.feature for condition in conditions)
+        return [self.answers[name].resolving(conditions) for name in names]
 
     def test(self, condition: Condition) -> str:
         """The condition as SQL over `coded`."""
-        answers = self.answers[condition.feature]
+        [answers] = self.resolving([condition])
         return counting.among(self.column(answers), np.flatnonzero(condition.admits(answers)).tolist())
 
     def coding(self) -> str:
@@ -93,6 +113,8 @@ class Population:
         for name, answers in self.answers.items():
             kind = "SMALLINT" if len(answers) < 1 << 15 else "INTEGER"
             columns[self._columns[name]] = f"CAST({self._reader.code(name)} AS {kind})", kind
+            if answers.feature.is_number:
+                columns[self.number_column(answers)] = self._reader.number(name), "DOUBLE"
         return columns
 
     @cached_property

@@ -1,20 +1,26 @@
 """The features of some rows: their cells as SQL, and those cells cleaned."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from math import isnan
 from typing import NamedTuple
 
 import numpy as np
 
+from ruleql.cells.answers import NumberAnswers
 from ruleql.cells.cleaning import CellProblem, Cleaned, clean
+from ruleql.cells.numbers import likely_format, plain_numbers
 from ruleql.cells.ticks import column_marks
-from ruleql.conditions import Premise
+from ruleql.conditions import Condition, Premise
 from ruleql.dataset.tally import Tally, Weighing, tally
 from ruleql.diagnostics import DataError, data_error, listing
 from ruleql.methods.mass import Mass
 from ruleql.model import Feature, Profile
 from ruleql.sources.database import Relation
 from ruleql.sql import counting, objects
-from ruleql.text import shorten
+from ruleql.sql import numbers as sql_numbers
+from ruleql.text import NUMBER_CELL, fold, shorten, spelling
+
+_FIRST_ROWS = 200
 
 
 class Reading(NamedTuple):
@@ -29,6 +35,8 @@ class Reading(NamedTuple):
     """Of each answer."""
     unasked: Tally | None
     """The cells of those whom its `when` leaves out."""
+    number: str | None = None
+    """For a number, the SQL that reads it where the database can. Such a raw cell is `NUMBER_CELL`."""
 
 
 class FeatureReader:
@@ -73,29 +81,64 @@ class FeatureReader:
         if earlier := [test.feature for name in wanted for test in self.profile.feature(name).when]:
             self.read(earlier)
         features = [self.profile.feature(name) for name in wanted if name not in self.readings]
-        cells, unasked_cells = self.answer_cells(features), {}
+        cells = self.answer_cells(features)
+        numbers = self._number_sql(features, cells)
+        unsure = self._read(features, cells, numbers, key)
+        self._read([features[at] for at in unsure], [cells[at] for at in unsure], {}, None)
+
+    def _number_sql(self, features: Sequence[Feature], cells: Sequence[str]) -> dict[str, str]:
+        """For each number, SQL that reads the cells that are written as its first ones are."""
+        wanted = [(feature, cell) for feature, cell in zip(features, cells, strict=True) if feature.is_number]
+        if not wanted:
+            return {}
+        query = f"SELECT {', '.join(cell for _, cell in wanted)} FROM {self.relation.sql} LIMIT {_FIRST_ROWS}"
+        first_rows, numbers = self.relation.rows("how numbers are written", query), {}
+        for at, (feature, cell) in enumerate(wanted):
+            special = [*feature.missing, *feature.unknown, *(text for text, _ in feature.reads)]
+            texts = {spelling(row[at] or "") for row in first_rows}
+            found = likely_format([text for text in texts if fold(text) not in map(fold, special)], feature.decimal)
+            dialect = self.relation.database.dialect
+            number = sql_numbers.written_as(dialect, cell, found.decimal, found.separators, found.unit)
+            numbers[feature.name] = sql_numbers.other_than(number, filter(None, plain_numbers(special, found.decimal)))
+        return numbers
+
+    def _read(
+        self, features: Sequence[Feature], cells: Sequence[str], numbers: Mapping[str, str], key: str | None
+    ) -> list[int]:
+        """Gives the places of the numbers that have to be read again without the database's help: a cell in
+        another format can change what the usual ones mean, as 1,5 does for 1.234."""
+        dialect, cells, numbers, unasked_cells = self.relation.database.dialect, list(cells), dict(numbers), {}
         for at, feature in enumerate(features):
+            if number := numbers.get(feature.name):
+                cells[at] = sql_numbers.unless_read(dialect, number, cells[at])
             if feature.when:
                 asked = self.test(feature.when)
                 unasked_cells[feature.name] = objects.unless_asked(asked, cells[at])
-                cells[at] = objects.if_asked(self.relation.database.dialect, asked, cells[at])
+                cells[at] = objects.if_asked(dialect, asked, cells[at])
+                numbers |= {feature.name: f"CASE WHEN {asked} THEN {number} END"} if number else {}
         purpose = f"frequencies of {self.profile.name}"
         tallies = tally(self.relation, [*cells, *unasked_cells.values()], self.weighing, purpose, key=key)
         if key and tallies[-1].cells:
             raise self._bad_key(key, tallies[-1])
         unasked = dict(zip(unasked_cells, tallies[len(cells) :], strict=False))
-        problems = []
-        for feature, cell, found in zip(features, cells, tallies, strict=False):
-            raw = [text or "" for text in found.cells]
+        problems, unsure = [], []
+        for at, (feature, cell, found) in enumerate(zip(features, cells, tallies, strict=False)):
+            raw, number = [text or "" for text in found.cells], numbers.get(feature.name)
             try:
                 cleaned = clean(feature, raw, found.mass.people, self.is_grouped)
             except CellProblem as problem:
-                problems.append((cell, raw, problem))
-            else:
-                mass = found.mass.by(cleaned.codes, len(cleaned.answers))
-                self.readings[feature.name] = Reading(cell, raw, cleaned, mass, unasked.get(feature.name))
+                if number and problem.depends_on_others:
+                    unsure.append(at)
+                else:
+                    problems.append((cell, raw, problem))
+                continue
+            if number and cleaned.has_digits:
+                unsure.append(at)
+            mass = found.mass.by(cleaned.codes, len(cleaned.answers))
+            self.readings[feature.name] = Reading(cell, raw, cleaned, mass, unasked.get(feature.name), number)
         if problems:
             raise DataError(*(self.located(*problem).diagnostics[0] for problem in problems[:10]))
+        return unsure
 
     @property
     def is_grouped(self) -> bool:
@@ -134,9 +177,23 @@ class FeatureReader:
             )
         return self._codes[name]
 
+    def number(self, name: str) -> str:
+        """The SQL of a number's value, which is null where it has none."""
+        reading = self.readings[name]
+        assert reading.cleaned.numbers is not None
+        pairs = zip(reading.raw, reading.cleaned.numbers.tolist(), strict=True)
+        known = {text: number for text, number in pairs if not isnan(number) and text != NUMBER_CELL}
+        ways = [reading.number] if reading.number else []
+        if known:
+            ways.append(self.relation.database.lookup(f"coalesce({reading.cell}, '')", list(known), [*known.values()]))
+        return f"coalesce({', '.join(ways)})" if len(ways) > 1 else next(iter(ways), "NULL")
+
     def test(self, premise: Premise) -> str:
-        accepted = (test.admits(self.readings[test.feature].cleaned.answers) for test in premise)
-        return counting.all_of(
-            counting.among(self.code(test.feature), np.flatnonzero(answers).tolist())
-            for test, answers in zip(premise, accepted, strict=True)
-        )
+        return counting.all_of(map(self._test, premise))
+
+    def _test(self, condition: Condition) -> str:
+        name = condition.feature
+        answers, code = self.readings[name].cleaned.answers.resolving([condition]), self.code(name)
+        if isinstance(answers, NumberAnswers):
+            code = sql_numbers.range_code(code, self.number(name), answers.edges)
+        return counting.among(code, np.flatnonzero(condition.admits(answers)).tolist())

@@ -13,7 +13,7 @@ from ruleql.diagnostics import DataError, Diagnostic, listing, nearest
 from ruleql.model import Feature
 from ruleql.sources.opened import Remark
 from ruleql.states import FIRST
-from ruleql.text import shorten
+from ruleql.text import NUMBER_CELL, shorten
 
 _LOOKED_AT = 1_000
 
@@ -47,7 +47,7 @@ def _joining(values: Sequence[str]) -> str | None:
 
 def unseen_values(answers: Answers, condition: Condition) -> Iterator[Remark]:
     """A value that nobody gave is allowed in a condition, but is more often a slip of the pen."""
-    for value in condition.values if isinstance(condition, Among) else ():
+    for value in condition.values if isinstance(condition, Among) and not answers.feature.is_number else ():
         if answers.place(value) is None:
             close = nearest(value, answers.values)
             yield Remark("unseen_value", detail=value + (f" (≈ {close})" if close else ""), feature=answers.name)
@@ -62,11 +62,13 @@ def _discarded_answers(reader: FeatureReader, feature: Feature, reading: Reading
     lenient = feature._replace(when=(), is_set=True, ordered=False, bounds=None, domain=domain, otherwise="missing")
     filled = [at for at, cell in enumerate(reading.unasked.cells) if cell]
     cells, people = [reading.unasked.cells[at] for at in filled], reading.unasked.mass.people[filled]
-    cleaned = clean(lenient._replace(decimal=None), cells, people, reader.is_grouped)
+    cleaned = clean(lenient._replace(decimal=None, is_number=False), cells, people, reader.is_grouped)
     is_answer = cleaned.codes >= FIRST
     discarded, kept = float(people[is_answer].sum()), reading.mass.people[FIRST:].sum()
     given = [cleaned.answers.text(code) for code in np.unique(cleaned.codes[is_answer])[:5]]
     is_skip_code = kept and len(given) == 1 and not domain and reading.cleaned.answers.place(given[0]) is None
+    if NUMBER_CELL in given:
+        given, is_skip_code = ["with numbers"], False
     if discarded > kept and not is_skip_code and not reader.profile.is_applied:
         premise = " and ".join(map(conditions.text, feature.when))
         message = f"`when {premise}` discards {discarded:,.0f} answers to {feature.name}, and keeps {kept:,.0f}"

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ruleql.cells.answers import Answers
+from ruleql.cells.answers import Answers, NumberAnswers
 from ruleql.conditions import Condition, admitted_answers
 from ruleql.dataset.population import Population
 from ruleql.methods.mass import Mass
@@ -23,12 +23,15 @@ class Columns(Protocol):
 class Rows:
     """Some objects in row order or, from a cluster, their distinct rows."""
 
-    def __init__(self, population: Population, fetch: Columns, mass: Mass) -> None:
+    def __init__(self, population: Population, fetch: Columns, mass: Mass, features: Sequence[Answers] = ()) -> None:
+        """`features` are those that distinct rows are distinct on."""
         self.population = population
         self.mass = mass
         """Of each row."""
         self._fetch = fetch
+        self._features = {answers.name: answers for answers in features}
         self._columns: dict[str, Array] = {}
+        self._ranged: dict[Answers, Array] = {}
 
     @classmethod
     def of(cls, population: Population) -> "Rows":
@@ -54,7 +57,7 @@ class Rows:
         numbers = np.array([row[: 1 + len(columns)] for row in found], np.int64).reshape(-1, 1 + len(columns))
         arrays = dict(zip(["n", *columns], numbers.T, strict=True))
         mass = weighing.mass([row[1 + len(columns) :] for row in found])
-        return cls(population, lambda expressions: [arrays[sql] for sql in expressions], mass)
+        return cls(population, lambda expressions: [arrays[sql] for sql in expressions], mass, features)
 
     def __len__(self) -> int:
         return len(self.mass)
@@ -65,7 +68,7 @@ class Rows:
         def fetch(expressions: Sequence[str]) -> list[Array]:
             return [column.take(indices) for column in self.columns(expressions)]
 
-        return Rows(self.population, fetch, self.mass[indices] if mass is None else mass)
+        return Rows(self.population, fetch, self.mass[indices] if mass is None else mass, [*self._features.values()])
 
     def columns(self, expressions: Sequence[str]) -> list[Array]:
         if wanted := [sql for sql in dict.fromkeys(expressions) if sql not in self._columns]:
@@ -74,10 +77,33 @@ class Rows:
 
     def codes(self, features: Sequence[Answers]) -> list[Array]:
         """Each row's answer number, for each feature."""
-        return self.columns(list(map(self.population.column, features)))
+        if self._features:
+            return self.columns(list(map(self.population.column, features)))
+        population = self.population
+        states = self.columns([population.column(population.answers[answers.name]) for answers in features])
+        self.numbers([answers for answers in features if isinstance(answers, NumberAnswers) and answers.edges])
+        return list(map(self._in_ranges, features, states))
+
+    def _in_ranges(self, answers: Answers, codes: Array) -> Array:
+        """A number's answers, from those in which all numbers are alike."""
+        if not (isinstance(answers, NumberAnswers) and answers.edges):
+            return codes
+        if answers in self._ranged:
+            return self._ranged[answers]
+        [numbers] = self.numbers([answers])
+        ranges: Array = np.zeros(len(codes), np.uint8 if len(answers) < 256 else np.int32)
+        # For the usual few dozen edges, this is quicker than a binary search.
+        for edge in answers.edges:
+            ranges += (numbers > edge).view(np.uint8)
+        # One condition's ranges are quickly made again, and there can be hundreds of those.
+        return self._ranged.setdefault(answers, codes + ranges) if len(answers.edges) > 2 else codes + ranges
+
+    def numbers(self, features: Sequence[Answers]) -> list[Array]:
+        """Each row's number, or NaN, for each feature."""
+        return self.columns([f"coalesce({self.population.number_column(answers)}, 'nan')" for answers in features])
 
     def satisfying(self, condition: Condition, or_unknown: bool = False) -> Array:
-        answers = self.population.answers[condition.feature]
+        answers = self._features.get(condition.feature) or self.population.resolving([condition])[0]
         return admitted_answers(condition, answers, or_unknown).take(self.codes([answers])[0])
 
     def attributes(self, features: Sequence[Answers]) -> list[Attribute]:

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from math import prod
+from math import prod, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -19,10 +19,11 @@ from ruleql.dataset.population import Population
 from ruleql.dataset.rows import Rows
 from ruleql.dataset.tally import tally
 from ruleql.diagnostics import DataError, Diagnostic, data_error, limit_error, listing
+from ruleql.methods.cuts import USUAL_CUTS, Distribution, grid_for
 from ruleql.methods.mass import Mass
-from ruleql.methods.sets import Array, groups, row_groups
+from ruleql.methods.sets import Array, groups, in_parallel, row_groups
 from ruleql.sources.database import Relation
-from ruleql.sql import counting, objects
+from ruleql.sql import counting, numbers, objects
 
 _FEW_COMBINATIONS = 100_000
 
@@ -40,6 +41,7 @@ class Sample(ABC):
         self.population = population
         self._is_everyone = is_everyone
         self._crossed: dict[tuple[Answers, ...], CrossCounts] = {}
+        self._distributions: dict[tuple[str, int], Distribution | None] = {}
 
     @abstractmethod
     def rows(self, features: Sequence[Answers]) -> Rows:
@@ -58,6 +60,16 @@ class Sample(ABC):
     @abstractmethod
     def _person_sizes(self) -> tuple[float, float]:
         """Σm and Σm², where m is the number of objects that a person has."""
+
+    @abstractmethod
+    def _distribute(self, features: Sequence[Answers], grid: int) -> list[Distribution | None]: ...
+
+    def distributions(self, features: Sequence[Answers], cuts: int = USUAL_CUTS) -> list[Distribution | None]:
+        """Of some numbers, fine enough for so many cuts. None where nobody answered."""
+        if wanted := [answers for answers in features if (answers.name, cuts) not in self._distributions]:
+            for answers, found in zip(wanted, self._distribute(wanted, grid_for(cuts)), strict=True):
+                self._distributions[answers.name, cuts] = found
+        return [self._distributions[answers.name, cuts] for answers in features]
 
     @cached_property
     def total(self) -> Mass:
@@ -80,14 +92,18 @@ class Sample(ABC):
 
     def masses(self, features: Sequence[Answers]) -> list[Mass]:
         """For each feature, the mass of each answer."""
-        if self._is_everyone:
-            return [self.population.masses[answers.name] for answers in features]
-        crossed = zip(features, self.cross(features, []), strict=True)
-        return [counts.mass.by(counts.answers, len(answers)) for answers, counts in crossed]
+        population = self.population
+        known = {
+            a: population.masses[a.name] for a in features if self._is_everyone and a is population.answers[a.name]
+        }
+        wanted = [answers for answers in features if answers not in known]
+        for answers, counts in zip(wanted, self.cross(wanted, []), strict=True):
+            known[answers] = counts.mass.by(counts.answers, len(answers))
+        return [known[answers] for answers in features]
 
     def domains(self, features: Sequence[Answers]) -> list[Array]:
         """For each feature, which of its values there would be if these were all the objects."""
-        open_ones = [a for a in features if not (self._is_everyone or a.feature.domain or a.feature.options)]
+        open_ones = [] if self._is_everyone else [answers for answers in features if answers.feature.is_open]
         known = {answers: np.ones(len(answers.values), bool) for answers in features}
         for answers, mass in zip(open_ones, self.masses(open_ones), strict=True):
             known[answers] = (answers.by_value(mass.people) > 0) | (self.population.value_people(answers.name) == 0)
@@ -175,10 +191,25 @@ class QueriedSample(Sample):
             crossed.append(CrossCounts(arrays[0], arrays[1:], found.mass))
         return crossed
 
+    def _distribute(self, features: Sequence[Answers], grid: int) -> list[Distribution | None]:
+        population, parts = self.population, self.population.weighing.parts
+        columns = list(map(population.number_column, features))
+        sql = numbers.distributions(self.relation.sql, columns, parts[0], parts[len(parts) // 2], grid)
+        found = self.relation.rows(f"quantiles of {listing(answers.name for answers in features)}", sql)
+        rows = np.array(sorted(found), float).reshape(-1, 8)
+        return [_distribution(rows[rows[:, 0] == at, 1:]) for at in range(len(features))]
+
     def _person_sizes(self) -> tuple[float, float]:
         sql = counting.person_sizes(self.relation.sql, self.population.weighing.parts[0])
         total, squares, _ = self.relation.rows("the objects of each person", sql)[0]
         return float(total or 0), float(squares or 0)
+
+
+def _distribution(rows: Array) -> Distribution | None:
+    if not len(rows):
+        return None
+    values, up_to, people, is_mode, distinct, mean, variance = rows.T
+    return Distribution(values, up_to, people, int(distinct[0]), values[is_mode.argmax()], mean[0], sqrt(variance[0]))
 
 
 class FetchedSample(Sample):
@@ -240,6 +271,10 @@ class FetchedSample(Sample):
                 found, *others = (column[first].astype(np.int64) for column in (codes, *beside))
                 crossed.append(CrossCounts(found, others, rows.mass.by(kinds, len(first))))
         return crossed
+
+    def _distribute(self, features: Sequence[Answers], grid: int) -> list[Distribution | None]:
+        rows, threads = self._rows, self.population.embedded.threads if len(self._rows) > _FEW_COMBINATIONS else 1
+        return in_parallel(lambda column: Distribution.of(column, rows.mass, grid), rows.numbers(features), threads)
 
     def _person_sizes(self) -> tuple[float, float]:
         persons, _ = groups(self._rows.columns(["hash(person)"])[0])

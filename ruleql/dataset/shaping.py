@@ -57,6 +57,7 @@ class Shaping:
             if not (after := self._count(kept)):
                 given = (answers.values[at] for at in np.flatnonzero(answers.by_value(reading.mass.people)))
                 hint = f"{answers.feature.label} holds {listing(given) or 'no answers'}"
+                hint = "check the limit; a percentage is written 80%" if answers.feature.is_number else hint
                 raise DataError(Diagnostic(f"no row is left after `where {written}`", self.profile.span, hint))
             self.remarks += [Remark("where", before - after, written), *unseen_values(answers, condition)]
             self._go_on(kept)

@@ -29,8 +29,9 @@ class DecisionTable:
         self.roles = dict.fromkeys(conditions, "condition") | dict.fromkeys(filter(None, [table.decision]), "decision")
         self.roles |= {name: "other" for name in others if name not in self.roles}
         own_columns = ["object", "object_weight"] + ["object_person"] * (population.profile.cluster_by is not None)
-        names = zip(self.roles, unique_names(self.roles, own_columns), strict=True)
-        self.columns = {name: self._column(population.answers[name], column) for name, column in names}
+        names = unique_names([*self.roles, *(f"{name}_unknown" for name in self.roles)], own_columns)
+        named = zip(self.roles, names, names[len(self.roles) :], strict=False)
+        self.columns = {name: self._column(population.answers[name], column, flag) for name, column, flag in named}
         """Each feature's column among the cleaned rows that users query."""
         self.total = population.total
         if self.decision:
@@ -40,11 +41,14 @@ class DecisionTable:
             hint = f"check the column of {table.decision}, and its missing markers"
             raise DataError(Diagnostic(f"no object of {table.name} has a decision", table.span, hint))
 
-    def _column(self, answers: Answers, name: str) -> Column:
+    def _column(self, answers: Answers, name: str, unknown_flag: str) -> Column:
         has_unknown = bool(self.population.masses[answers.name].people[UNKNOWN])
         steps = answers.values[: answers.steps] if answers.feature.domain else ()
         dialect = self.population.coded.database.dialect
-        return Column(dialect, name, answers.feature.is_set, has_unknown, steps, partial(_odd_numbers, answers))
+        column = Column(dialect, name, answers.feature.is_set, has_unknown, steps, partial(_odd_numbers, answers))
+        if answers.feature.is_number:
+            return column._replace(is_number=True, unknown_flag=unknown_flag if has_unknown else None)
+        return column
 
     @property
     def outcome(self) -> Answers:

@@ -88,10 +88,11 @@ class SparkDatabase(Remote):
         return name
 
     def map_and_add(self, sql: str, count: Callable[[Any], Any], add: Callable[[Any], Any]) -> bytes:
-        """Runs `count` on each partition, and `add` on what they give, both on the cluster."""
+        """Runs `count` on each partition, and `add` on what they give, both on the cluster. Empty for no rows."""
         with self._asking():
             counted = self._session.sql(sql).mapInArrow(count, "counts binary")
-            return bytes(self._fetch(counted.repartition(1).mapInArrow(add, "counts binary"))[0][0])
+            added = self._fetch(counted.repartition(1).mapInArrow(add, "counts binary"))
+        return bytes(added[0][0]) if added else b""
 
     def close(self) -> None:
         with suppress(Exception), self._asking():

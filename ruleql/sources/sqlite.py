@@ -38,6 +38,7 @@ class SQLiteDatabase(Remote):
             self._connection = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
             self._connection.execute("BEGIN")
         self._connection.create_function("plain_number", 1, _plain_number, deterministic=True)
+        self._connection.create_function("full_match", 2, _full_match, deterministic=True)
         self._connection.create_function("md5", 1, lambda text: md5(text.encode()).hexdigest(), deterministic=True)
         self._connection.create_aggregate("gathered", 1, _Gathered)
 
@@ -75,6 +76,10 @@ class SQLiteDatabase(Remote):
 
     def close(self) -> None:
         self._connection.close()
+
+
+def _full_match(pattern: str, text: str | None) -> bool:
+    return bool(text and re.fullmatch(pattern, text))
 
 
 def _plain_number(text: str | None) -> float | None:

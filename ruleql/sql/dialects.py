@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from ruleql.text import LIST_SEPARATOR, LIST_START, ROW_SEPARATOR
 
-PLAIN_NUMBER = "[0-9]{1,15}([.][0-9]{1,30})?([eE][+-]?[0-9]{1,2})?"
+PLAIN_NUMBER = "[+-]?([0-9]{1,30}([.][0-9]{0,30})?|[.][0-9]{1,30})([eE][+-]?[0-9]{1,2})?"
 _WHITE_SPACE = " \t\r\n\xa0"
 _MOST_ARGUMENTS = 90
 
@@ -72,6 +72,15 @@ class Dialect:
         """The number that a text plainly stands for, else null."""
         return f"TRY_CAST({text} AS DOUBLE)"
 
+    def finite_number(self, text: str) -> str:
+        """As `plain_number`, without the words and separators that the database would also take."""
+        number = self.plain_number(text)
+        return f"CASE WHEN isfinite({number}) AND NOT contains({text}, '_') THEN {number} END"
+
+    def matches(self, text: str, pattern: str) -> str:
+        """Whether the whole text fits a regular expression."""
+        return f"regexp_full_match({text}, {self.literal(pattern)})"
+
     def gathered(self, text: str) -> str:
         """An aggregate: a group's distinct cells as one, the same every time."""
         return f"string_agg(DISTINCT {text}, {self.literal(ROW_SEPARATOR)} ORDER BY {text})"
@@ -82,7 +91,14 @@ class Dialect:
         return f"{self.array(map(number, numbers))}[{position}::INTEGER + 1]"
 
 
-class Postgres(Dialect):
+class _StrictNumbers(Dialect):
+    """Its `plain_number` takes nothing else."""
+
+    def finite_number(self, text: str) -> str:
+        return self.plain_number(text)
+
+
+class Postgres(_StrictNumbers):
     text_type = "text"
     unpivots = False
 
@@ -90,14 +106,17 @@ class Postgres(Dialect):
         return f"btrim({text}, {self.literal(_WHITE_SPACE)})"
 
     def plain_number(self, text: str) -> str:
-        return f"CASE WHEN {text} ~ '^{PLAIN_NUMBER}$' THEN CAST({text} AS float8) END"
+        return f"CASE WHEN {self.matches(text, PLAIN_NUMBER)} THEN CAST({text} AS float8) END"
+
+    def matches(self, text: str, pattern: str) -> str:
+        return f"{text} ~ {self.literal(f'^({pattern})$')}"
 
     def lookup(self, text: str, keys: Sequence[str], numbers: Sequence[float]) -> str:
         table = self.literal(json.dumps(dict(zip(keys, numbers, strict=True)), ensure_ascii=False))
         return f"CAST({table}::jsonb ->> {text} AS {'integer' if isinstance(numbers[0], int) else 'float8'})"
 
 
-class SQLite(Dialect):
+class SQLite(_StrictNumbers):
     """Its connection supplies the functions that SQLite lacks."""
 
     has_grouping_sets = False
@@ -112,11 +131,14 @@ class SQLite(Dialect):
     def plain_number(self, text: str) -> str:
         return f"plain_number({text})"
 
+    def matches(self, text: str, pattern: str) -> str:
+        return f"full_match({self.literal(pattern)}, {text})"
+
     def gathered(self, text: str) -> str:
         return f"gathered({text})"
 
 
-class Spark(Dialect):
+class Spark(_StrictNumbers):
     text_type = "STRING"
     unmaterialised = ""
     unpivots = False
@@ -146,7 +168,10 @@ class Spark(Dialect):
         return f"concat({self.literal(LIST_START)}, {items})"
 
     def plain_number(self, text: str) -> str:
-        return f"CASE WHEN {text} RLIKE '^{PLAIN_NUMBER}$' THEN try_cast({text} AS DOUBLE) END"
+        return f"CASE WHEN {self.matches(text, PLAIN_NUMBER)} THEN try_cast({text} AS DOUBLE) END"
+
+    def matches(self, text: str, pattern: str) -> str:
+        return f"{text} RLIKE {self.literal(f'^({pattern})$')}"
 
     def gathered(self, text: str) -> str:
         return f"array_join(array_sort(collect_set({text})), {self.literal(ROW_SEPARATOR)})"

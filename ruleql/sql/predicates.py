@@ -1,6 +1,7 @@
 """A table's cleaned rows in SQL: a column as conditions test it, and the views that are built on those rows.
 
-In cleaned rows a missing answer is null, an unknown one is '*' or ['*'], and a set is a list.
+In cleaned rows a missing answer is null, an unknown one is '*' or ['*'], a set is a list, and a number is a
+double.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -11,6 +12,7 @@ from ruleql.sql.dialects import DUCKDB, Dialect
 from ruleql.text import DATE
 
 UNKNOWN = "*"
+_SAFE_DIGITS = 15
 
 
 class Column(NamedTuple):
@@ -24,18 +26,25 @@ class Column(NamedTuple):
     """The steps of a declared scale."""
     odd_numbers: Callable[[], Mapping[str, float]]
     """Gives the values that are numbers, but not as SQL writes them."""
+    is_number: bool = False
+    unknown_flag: str | None = None
+    """For a number that is sometimes unknown, the column that says where."""
 
     @property
     def _cell(self) -> str:
         return self.dialect.identifier(self.name)
 
     def holds_any(self, values: Sequence[str]) -> str:
+        if self.is_number:
+            return f"{self._cell} IN ({', '.join(map(_double, values))})"
         if self.is_set:
             return self.dialect.has_any(self._cell, values)
         literals = self.dialect.literals(values)
         return f"{self._cell} = {literals}" if len(values) == 1 else f"{self._cell} IN ({literals})"
 
     def is_in_state(self, state: str) -> str:
+        if self.is_number:
+            return self._number_in_state(state)
         match state:
             case "missing":
                 return f"{self._cell} IS NULL"
@@ -45,7 +54,15 @@ class Column(NamedTuple):
                 return self.dialect.is_empty(self._cell)
         return f"{self._cell} IS NOT NULL" + (f" AND NOT {self.is_in_state('unknown')}" if self.has_unknown else "")
 
+    def _number_in_state(self, state: str) -> str:
+        is_unknown = self.dialect.identifier(self.unknown_flag) if self.unknown_flag else "FALSE"
+        if state == "missing":
+            return f"{self._cell} IS NULL" + (f" AND NOT {is_unknown}" if self.unknown_flag else "")
+        return is_unknown if state == "unknown" else f"{self._cell} IS NOT NULL"
+
     def positions(self, limit: str) -> tuple[str, str]:
+        if self.is_number:
+            return self._cell, _double(limit)
         if self.steps:
             ranks = {step: rank for rank, step in enumerate(self.steps, 1)}
             return f"CASE {self._cell} {self._cases(ranks)} END", str(ranks[limit])
@@ -57,6 +74,11 @@ class Column(NamedTuple):
 
     def _cases(self, numbers: Mapping[str, float]) -> str:
         return " ".join(f"WHEN {self.dialect.literal(text)} THEN {number}" for text, number in numbers.items())
+
+
+def _double(number: str) -> str:
+    """A long decimal would be rounded otherwise than the cells were."""
+    return number if len(number) <= _SAFE_DIGITS else f"{number}e0"
 
 
 def binary_form(table: str, columns: Sequence[tuple[Column, Sequence[str]]], names: Sequence[str]) -> str:
@@ -77,7 +99,9 @@ def tolerance(table: str, columns: Sequence[Column]) -> str:
         ways = [f"{x} IS NOT DISTINCT FROM {y}"]
         if column.is_set:
             ways.append(f"list_has_any({x}, {y})")
-        if column.has_unknown:
+        if column.unknown_flag:
+            ways += [f"{side}.{DUCKDB.identifier(column.unknown_flag)}" for side in "xy"]
+        elif column.has_unknown:
             unknown = "['*']" if column.is_set else "'*'"
             ways += [f"{x} = {unknown}", f"{y} = {unknown}"]
         return f"({' OR '.join(ways)})"
