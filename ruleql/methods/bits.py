@@ -1,6 +1,7 @@
 """Sets of rows as 64-bit words."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from ruleql.methods.sets import Array, joined
 _ONE = np.uint64(1)
 
 
-def words_for(rows: int) -> int:
+def words_for(rows: Any) -> Any:
     return (rows + 63) // 64
 
 

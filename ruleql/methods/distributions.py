@@ -43,7 +43,7 @@ def _series(length: int, ratio: Callable[[Array, Array], Array]) -> Array:
     return total
 
 
-def log_hypergeometric(a: Array, b: Array, c: Array, d: Array) -> Array:
+def _log_hypergeometric(a: Array, b: Array, c: Array, d: Array) -> Array:
     """The log chance of exactly the table [[a, b], [c, d]], given its margins."""
     return _log_choose(a + b, a) + _log_choose(c + d, c) - _log_choose(a + b + c + d, a + c)
 
@@ -61,7 +61,7 @@ def fisher(a: Array, b: Array, c: Array, d: Array) -> Array:
     def ratio(at: Array, k: Array) -> Array:
         return np.maximum(x[at] - k, 0) * (y[at] - k) / ((w[at] + k + 1) * (z[at] + k + 1))
 
-    tail = np.exp(log_hypergeometric(w, x, y, z)) * _series(len(a), ratio)
+    tail = np.exp(_log_hypergeometric(w, x, y, z)) * _series(len(a), ratio)
     return np.where(certain, 1.0, np.clip(np.where(above, tail, 1 - tail), 0, 1))
 
 

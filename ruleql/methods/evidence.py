@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleql.methods.distributions import fisher, log_hypergeometric
+from ruleql.methods.distributions import fisher
 from ruleql.methods.mass import Mass, difference
 from ruleql.methods.measures import Counts, comparable, ratio
 from ruleql.methods.sets import Array
@@ -40,20 +40,6 @@ class Evidence(NamedTuple):
     def p_value(self) -> Array:
         """One-sided: the chance of so many with both sides, or more."""
         return reduce(np.maximum, (fisher(*_cells(table)) for table in self._tables))
-
-    def is_below(self, levels: Array | float) -> Array:
-        """Whether p is below a level. Far quicker than `p_value` where few are."""
-        levels = np.broadcast_to(levels, self.people.n.shape)
-        passing = np.arange(len(levels))
-        for table in self._tables:
-            cells = _cells(table.take(passing))
-            # A table's own chance is a lower bound on its p.
-            likely = np.flatnonzero(np.exp(log_hypergeometric(*cells)) < levels[passing])
-            passing = passing[likely]
-            passing = passing[fisher(*(cell[likely] for cell in cells)) < levels[passing] * (1 - 1e-12)]
-        below = np.zeros(len(levels), bool)
-        below[passing] = True
-        return below
 
     def interval(self) -> tuple[Array, Array]:
         """The 95% interval of the confidence."""

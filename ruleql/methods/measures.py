@@ -48,10 +48,10 @@ def is_confident(n_ab: Array, n_a: Array, least: float) -> Array:
     return n_ab >= n_a * least * (1 - 1e-13)
 
 
-def comparable(numbers: Array) -> Array:
-    """Rounded to about 12 digits, so that what is equal on paper ties."""
-    mantissas, exponents = np.frexp(numbers)
-    return np.ldexp(np.rint(mantissas * 2.0**40), exponents - 40)
+def comparable(numbers: Array, digits: int = 12) -> Array:
+    """Rounded to about so many digits, so that what is equal on paper ties."""
+    (mantissas, exponents), bits = np.frexp(numbers), digits * 10 // 3
+    return np.ldexp(np.rint(mantissas * 2.0**bits), exponents - bits)
 
 
 def implication_index(counts: Counts) -> Array:

@@ -1,0 +1,30 @@
+"""How the kernels are compiled, and the one instruction that numba lacks."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import intrinsic
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def compiled(function: F) -> F:
+    """For a loop that Python calls."""
+    options = {"nogil": True, "error_model": "numpy"}
+    try:
+        return cast(F, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
+        return cast(F, numba.njit(**options)(function))
+
+
+def inner(function: F) -> F:
+    """For a step that only other kernels call. It allocates nothing, and so need not count references to arrays."""
+    return cast(F, numba.njit(error_model="numpy", _nrt=False)(function))
+
+
+def _popcount_instruction(_context: Any, _word: Any) -> Any:
+    return numba.int64(numba.uint64), lambda _, builder, __, arguments: builder.ctpop(arguments[0])
+
+
+popcount = intrinsic(_popcount_instruction)
