@@ -62,7 +62,8 @@ def shortest_rules(sample: Sample, question: Question) -> CountedRules:
         known_matched, known_both = count_rules(sample, premises._replace(admit_unknown=False), conclusions)
         known = known_matched[owners], known_both[owners, concluded]
     lengths = premises.lengths[owners]
-    possible = premise_numbers(conditions_on_offer(question), int(lengths.max(initial=1)))
+    offers = conditions_on_offer(question.features, sample, question.table, question.everyone)
+    possible = premise_numbers(offers, int(lengths.max(initial=1)))
     tested = possible[lengths] * len(question.features) * len(conclusions)
     return CountedRules(premises, owners, concluded, matched[owners], both[owners, concluded], tested, known, classes)
 
@@ -83,7 +84,7 @@ def _classes(sample: Sample, question: Question, find: _FindClasses, least: int)
     counts = _contingency(rows, decision, classes.members, patterns, unknown_cells, premises)
 
     size = len(classes.members)
-    usual = Conclusions.usual(decision)
+    usual = question.conclusions if decision.feature.is_number else Conclusions.usual(decision)
     held = usual.of_answer.take(counts.answers)
     decisions = Sets.from_pairs(np.repeat(counts.owners, held.sizes), held.items, size)
     texts = list(map(conditions.decision_text, usual.conditions))
@@ -136,3 +137,12 @@ def _contingency(
     order = sort_pairs(owners.astype(np.int64) * len(decision) + answers, np.arange(len(owners)))[1]
     mass, *known = (Mass(some) for some in np.hsplit(np.column_stack(sums)[order], 1 + has_unknown))
     return _Contingency(owners[order].astype(np.int64), answers[order].astype(np.int64), mass, next(iter(known), None))
+
+
+def mean_decisions_of_classes(sample: Sample, classes: FoundClasses, decision: Answers) -> Array:
+    """For each class, the mean of a number among its members. NaN on a cluster, whose distinct rows lack it."""
+    if sample.population.is_on_cluster:
+        return np.full(len(classes.mass), np.nan)
+    rows = sample.rows([])
+    by_pattern = np.bincount(classes.patterns, rows.numbers([decision])[0] * rows.mass.weight)
+    return classes.members.reduce(np.add, by_pattern[classes.members.items]) / classes.mass.weight

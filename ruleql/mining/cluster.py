@@ -1,59 +1,81 @@
 """A search on a cluster: the same kernel counts each partition, and the cluster adds up the counts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ruleql.cells.answers import Answers
 from ruleql.dataset.sample import QueriedSample, Sample
 from ruleql.dataset.tally import Weighing
-from ruleql.methods.counting import Bitsets, Extensions, Marks
+from ruleql.methods.counting import Bitsets, Cubes, Extensions, Marks
 from ruleql.methods.mass import Mass
 from ruleql.methods.sets import Array
+from ruleql.mining.premises import Premises
+from ruleql.sql.counting import all_of
 
 _ROWS_AT_ONCE = 500_000
 
 
-def cluster_counter(
-    sample: Sample, features: Sequence[Answers], marks: Sequence[Marks], strata: Array, shape: tuple[int, int]
-) -> Callable[[Extensions], Mass]:
-    """`features` are the decision and then those of the marks."""
-    from ruleql.sources.spark import SparkDatabase
+class ClusterCounter:
+    def __init__(
+        self, sample: Sample, features: Sequence[Answers], marks: Sequence[Marks], strata: Array, shape: tuple[int, int]
+    ) -> None:
+        """`features` are the decision and then those of the marks, and `strata` has each decision's stratum."""
+        assert isinstance(sample, QueriedSample)
+        self._population, self._relation, self._features = sample.population, sample.relation, features
+        self._job = _Job(marks, strata, shape, sample.population.weighing)
 
-    assert isinstance(sample, QueriedSample)
-    population, relation = sample.population, sample.relation
-    database, weighing = relation.database, population.weighing
-    assert isinstance(database, SparkDatabase)
-    parts = [] if weighing.is_plain else weighing.parts
-    columns = (f"{sql} AS x{at}" for at, sql in enumerate([*map(population.column, features), *parts]))
-    sql = f"SELECT {', '.join(columns)} FROM {relation.sql}"
+    def narrowed(self, stratum: int, covered: Premises) -> "ClusterCounter":
+        """One stratum against all others, without the objects that some premises cover."""
+        narrowed, job = copy(self), self._job
+        narrowed._job = job._replace(strata=(job.strata != stratum).astype(np.int64), shape=(job.shape[0], 2))
+        premises = (covered.premise(at) for at in range(len(covered.numbers)))
+        tests = (f"NOT ({all_of(map(self._population.test, premise))})" for premise in premises)
+        narrowed._relation = self._relation.where(all_of(tests))
+        return narrowed
 
-    def count(extensions: Extensions) -> Mass:
-        # Only the last conditions that this batch uses need to travel.
-        low, high = extensions.starts.min(), (extensions.starts + extensions.sizes).max()
-        extensions = extensions._replace(starts=extensions.starts - low, lasts=extensions.lasts[low:high])
-        counts = database.map_and_add(sql, partial(_count_partition, marks, strata, shape, weighing, extensions), _add)
-        return Mass(np.frombuffer(counts).reshape(extensions.sizes.sum(), shape[1], -1))
+    def count(self, extensions: Extensions) -> Mass:
+        # Only the last conditions that this batch uses need to travel. No partition can tell what is below a floor.
+        prefixes, starts, sizes, lasts, _ = extensions
+        low, high = starts.min(), (starts + sizes).max()
+        task = Extensions(prefixes, starts - low, sizes, lasts[low:high])
+        return Mass(self._added(task, (sizes.sum(), self._job.shape[1], len(self._job.weighing.parts))))
 
-    return count
+    def fill(self, cubes: Cubes) -> Array:
+        shape = len(cubes.prefixes), self._job.shape[1], len(self._job.weighing.parts), cubes.offsets[-1]
+        return self._added(cubes, shape)
+
+    def _added(self, task: Extensions | Cubes, shape: tuple[int, ...]) -> Array:
+        from ruleql.sources.spark import SparkDatabase
+
+        database, weighing = self._relation.database, self._job.weighing
+        assert isinstance(database, SparkDatabase)
+        cells = [*map(self._population.column, self._features), *([] if weighing.is_plain else weighing.parts)]
+        sql = f"SELECT {', '.join(f'{cell} AS x{at}' for at, cell in enumerate(cells))} FROM {self._relation.sql}"
+        counts = database.map_and_add(sql, partial(_count_partition, self._job, task), _add)
+        return np.frombuffer(counts).reshape(shape).copy() if counts else np.zeros(shape)
 
 
-def _count_partition(
-    marks: Sequence[Marks],
-    strata: Array,
-    shape: tuple[int, int],
-    weighing: Weighing,
-    extensions: Extensions,
-    batches: Iterator[Any],
-) -> Iterator[Any]:
+class _Job(NamedTuple):
+    """What a worker needs to make bitsets of its rows."""
+
+    marks: Sequence[Marks]
+    strata: Array
+    shape: tuple[int, int]
+    weighing: Weighing
+
+
+def _count_partition(job: _Job, task: Extensions | Cubes, batches: Iterator[Any]) -> Iterator[Any]:
     total = None
     for table in _tables(batches):
         decisions, *columns = (column.to_numpy() for column in table.columns)
-        sums = columns[len(marks) :]
-        mass = weighing.mass(np.column_stack(sums)) if sums else Mass.ones(len(decisions))
-        counts = Bitsets(marks, columns, strata[decisions], mass, shape, threads=1).count(extensions).parts
+        sums = columns[len(job.marks) :]
+        mass = job.weighing.mass(np.column_stack(sums)) if sums else Mass.ones(len(decisions))
+        bitsets = Bitsets(job.marks, columns, job.strata[decisions], mass, job.shape, threads=1)
+        counts = bitsets.fill(task) if isinstance(task, Cubes) else bitsets.count(task).parts
         total = counts if total is None else total + counts
     yield from _sent(total)
 

@@ -6,14 +6,25 @@ from functools import cached_property
 import numpy as np
 
 from ruleql.cells.answers import Answers
-from ruleql.conditions import Among, Condition
+from ruleql.conditions import Among, Bound, Condition
 from ruleql.dataset.sample import Sample
 from ruleql.diagnostics import DataError, Diagnostic, suggestion
 from ruleql.methods.mass import Mass
 from ruleql.methods.sets import Array, Sets, groups, joined
+from ruleql.text import number_text
+
+
+def two_ends(number: Answers, sample: Sample) -> list[Condition]:
+    """About the lowest quarter of a number's answers, and the highest. None where it has one value."""
+    [distribution] = sample.distributions([number])
+    if not (ends := distribution and distribution.ends()):
+        return []
+    return [Bound(number.name, "<=", number_text(ends[0])), Bound(number.name, ">", number_text(ends[1]))]
 
 
 class Conclusions:
+    """Numbered, each with the answers to the decision that satisfy it."""
+
     def __init__(self, decision: Answers, conditions: list[Condition], of_answer: Sets) -> None:
         self.decision = decision
         self.conditions = conditions
@@ -22,7 +33,9 @@ class Conclusions:
 
     @classmethod
     def usual(cls, decision: Answers, everyone: Sample | None = None) -> "Conclusions":
-        """One for each value. `everyone` leaves out the held-out objects, whose values must not count."""
+        """One for each value, or a number's two ends. `everyone` leaves out the held-out objects."""
+        if decision.feature.is_number:
+            return cls.named(decision, two_ends(decision, everyone) if everyone else [])
         is_known = everyone.domains([decision])[0] if everyone else np.ones(len(decision.values), bool)
         held = decision.sets.keep_items(is_known[decision.sets.items])
         conditions = [decision.condition(value) for value in np.flatnonzero(is_known).tolist()]
@@ -31,18 +44,34 @@ class Conclusions:
     @classmethod
     def named(cls, decision: Answers, written: Sequence[Condition]) -> "Conclusions":
         """Those of the spec, each once."""
-        for value in (value for condition in written if isinstance(condition, Among) for value in condition.values):
+        naming = (c for c in written if isinstance(c, Among) and not decision.feature.is_number)
+        for value in (value for condition in naming for value in condition.values):
             if decision.place(value) is None:
                 hint = f"{suggestion(value, decision.values)}\n"
                 hint += "  a value that nobody has yet can be declared with `in {…}`"
                 raise DataError(Diagnostic(f"no object has {decision.name} = {value}", hint=hint))
         conditions = list(dict.fromkeys(map(decision.spelt, written)))
+        decision = decision.resolving(conditions)
         admitted = [np.flatnonzero(condition.admits(decision)) for condition in conditions]
         numbers = np.repeat(np.arange(len(conditions)), [len(answers) for answers in admitted])
         return cls(decision, conditions, Sets.from_pairs(joined(admitted), numbers, len(decision)))
 
     def __len__(self) -> int:
         return len(self.conditions)
+
+    def exclusive_groups(self) -> list[list[int]]:
+        """The conclusions in groups, of each of which an object satisfies at most one."""
+        if self.of_answer.sizes.max(initial=0) <= 1:
+            return [list(range(len(self)))] if len(self) else []
+        return [[number] for number in range(len(self))]
+
+    def strata(self, group: Sequence[int]) -> Array:
+        """For each answer to the decision, the place in the group of its conclusion, or else the group's size."""
+        places = np.full(len(self), len(group))
+        places[group] = np.arange(len(group))
+        strata = np.full(len(self.decision), len(group))
+        np.minimum.at(strata, self.of_answer.owners(), places[self.of_answer.items])
+        return strata
 
     def totals(self, by_answer: Mass) -> Mass:
         """The mass of each conclusion, from that of each answer to the decision."""

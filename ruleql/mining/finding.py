@@ -26,7 +26,7 @@ def find(sample: Sample, question: Question) -> Ranking:
 
 
 def conclusions_of(rules: RuleSet, decision: Answers, everyone: Sample) -> Conclusions:
-    """Those that `conclude` or the written rules name, else the usual ones."""
+    """Those that `conclude` or the written rules name, else the usual ones among these objects."""
     written = Conclusions.named(decision, [rule.conclusion for rule in rules.written])
     if rules.conclude is not None:
         return Conclusions.named(decision, rules.conclude)

@@ -11,6 +11,7 @@ from ruleql.dataset.sample import Sample
 from ruleql.methods.mass import Mass
 from ruleql.methods.sets import Array
 from ruleql.mining.conclusions import Conclusions
+from ruleql.mining.offers import at_cuts
 from ruleql.states import FIRST, UNKNOWN
 
 _FEWEST_PEOPLE = 20
@@ -45,6 +46,7 @@ def giveaways(sample: Sample, features: Sequence[Answers], conclusions: Conclusi
         combine.at(covered, concluded[is_telling], both.people[is_telling])
         return covered
 
+    features = [answers for answers, _ in at_cuts(features, sample)]
     for answers, counts in zip(features, sample.cross(features, [conclusions.decision]), strict=True):
         known = counts.answers != UNKNOWN
         codes, decisions, people = counts.answers[known], counts.context[0][known], counts.mass.people[known]

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from ruleql import limits
+from ruleql.cells.answers import Answers
 from ruleql.dataset.rows import Rows
 from ruleql.dataset.sample import QueriedSample, Sample
 from ruleql.diagnostics import limit_error
 from ruleql.methods import bits
 from ruleql.methods.mass import Mass
+from ruleql.methods.measures import ratio
 from ruleql.methods.sets import Array, batches
 from ruleql.mining.conclusions import Conclusions
 from ruleql.mining.premises import Premises
@@ -77,9 +79,16 @@ _Matches = Iterator[tuple[slice, Array, Array, Mass]]
 """For each run of premises: masses, each with its premise's place in the run and its answer to the decision."""
 
 
+def tested_rows(sample: Sample, premises: Premises, conclusions: Conclusions) -> Rows:
+    """The sample in memory, with what these rules test."""
+    features = sample.population.resolving(premises.conditions)
+    if not isinstance(sample, QueriedSample):
+        features = [sample.population.answers[answers.name] for answers in features]
+    return sample.rows([*features, conclusions.decision])
+
+
 def _count_in_bits(sample: Sample, premises: Premises, conclusions: Conclusions) -> _Matches:
-    tested = {condition.feature: sample.population.answers[condition.feature] for condition in premises.conditions}
-    rows = sample.rows([*tested.values(), conclusions.decision])
+    rows = tested_rows(sample, premises, conclusions)
     decisions = rows.codes([conclusions.decision])[0]
     occurring = np.flatnonzero(np.bincount(decisions))
     is_quick = rows.mass.is_ones and len(occurring) <= _FEW_CONCLUSIONS
@@ -98,9 +107,53 @@ def _count_in_sql(sample: Sample, premises: Premises, conclusions: Conclusions) 
     assert isinstance(sample, QueriedSample)
     population, relation = sample.population, sample.relation
     decision, weighing = population.column(conclusions.decision), population.weighing
-    for batch in batches(np.ones(len(premises.numbers), int), _PREMISES_A_QUERY):
-        tests = [counting.all_of(map(population.test, premises.premise(at))) for at in range(batch.start, batch.stop)]
+    batch = slice(0, 0)
+    for tests in _tests(sample, premises):
+        batch = slice(batch.stop, batch.stop + len(tests))
         sql = counting.premise_counts(relation.sql, decision, tests, weighing.parts)
         found = relation.rows("contingency counts of the rules", sql)
         decisions = np.repeat(np.array([row[0] for row in found], np.int64), len(tests))
         yield batch, np.tile(np.arange(len(tests)), len(found)), decisions, weighing.mass([row[1:] for row in found])
+
+
+def count_added(
+    sample: Sample, premises: Premises, conclusion_of: Array, conclusions: Conclusions
+) -> tuple[Mass, Mass]:
+    """The masses of the objects that each premise adds to the earlier ones of its conclusion: of all of them, and
+    of those that have the conclusion."""
+    rows = tested_rows(sample, premises, conclusions)
+    [decisions] = rows.codes([conclusions.decision])
+    matched, both = sample.total.zeros(len(conclusion_of)), sample.total.zeros(len(conclusion_of))
+    for conclusion in np.unique(conclusion_of).tolist():
+        same = np.flatnonzero(conclusion_of == conclusion)
+        first = first_matches(premises.take(same), rows)
+        is_concluded = conclusions.conditions[conclusion].admits(conclusions.decision)[decisions]
+        for into, is_counted in ((matched, first >= 0), (both, (first >= 0) & is_concluded)):
+            into.parts[same] = rows.mass[np.flatnonzero(is_counted)].by(first[is_counted], len(same)).parts
+    return matched, both
+
+
+def mean_decisions(sample: Sample, premises: Premises, decision: Answers) -> Array:
+    """For each premise, the mean of a number among its objects."""
+    population = sample.population
+    if isinstance(sample, QueriedSample):
+        weight = population.weighing.parts[len(population.weighing.parts) // 2]
+        parts = [f"{weight} * {population.number_column(decision)}", weight]
+        sums: list[float | None] = []
+        for tests in _tests(sample, premises):
+            sql = f"SELECT {', '.join(counting.sums(parts, test) for test in tests)} FROM {sample.relation.sql}"
+            sums += sample.relation.rows(f"the mean of {decision.name}", sql)[0]
+        return ratio(*np.array(sums, float).reshape(-1, 2).T)
+    rows, means = sample.rows([]), np.empty(len(premises.numbers))
+    addends = np.column_stack([rows.numbers([decision])[0] * rows.mass.weight, rows.mass.weight])
+    for batch, found in admitted(premises, satisfied_bits(premises, rows)):
+        is_admitted = np.unpackbits(found.view(np.uint8), axis=1, count=len(rows), bitorder="little")
+        means[batch] = ratio(*(is_admitted.astype(float) @ addends).T)
+    return means
+
+
+def _tests(sample: Sample, premises: Premises) -> Iterator[list[str]]:
+    """The premises in SQL, as many at a time as one query takes."""
+    for batch in batches(np.ones(len(premises.numbers), int), _PREMISES_A_QUERY):
+        some = (premises.premise(at) for at in range(batch.start, batch.stop))
+        yield [counting.all_of(map(sample.population.test, premise)) for premise in some]

@@ -59,3 +59,7 @@ class CountedRules(NamedTuple):
     known: tuple[Mass, Mass] | None = None
     """The two masses without the objects that only satisfy the premise through an unknown cell, if any do."""
     classes: FoundClasses | None = None
+    family: Array | None = None
+    """In a search. Only the best rule of each is kept."""
+    findings: "CountedRules | None" = None
+    """In a search: those of each conclusion in turn, with the masses of the objects that each one adds."""

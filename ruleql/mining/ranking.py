@@ -34,6 +34,22 @@ class Strengths(NamedTuple):
         return self.measures["p_adjusted"] < SIGNIFICANCE
 
 
+class Findings(NamedTuple):
+    """Those of each conclusion in turn. The arrays have one entry a finding."""
+
+    premises: Premises
+    conclusion_of: Array
+    positions: Array
+    strengths: Strengths
+    """Of the objects that each one adds."""
+    strength_of: Array
+    ranks: Array
+    """The rank of the same rule, or NaN if it is not among the best."""
+
+    def measure(self, name: str) -> Array:
+        return self.strengths.measures[name][self.strength_of]
+
+
 class Ranking(NamedTuple):
     """A sample's rules, best first. The arrays have one entry a rule."""
 
@@ -46,6 +62,7 @@ class Ranking(NamedTuple):
     selected: Array
     """best, worst or None."""
     classes: FoundClasses | None
+    findings: Findings | None = None
 
     def measure(self, name: str) -> Array:
         return self.strengths.measures[name][self.strength_of]
@@ -66,15 +83,28 @@ def ranked(sample: Sample, question: Question, found: CountedRules) -> Ranking:
     decision_ranks = text_ranks(list(map(conditions.decision_text, conclusions.conditions)))
     keys = _merit(strengths, rules)[strength_of], found.premises.text_ranks()[premise_of], decision_ranks[conclusion_of]
     order = np.argsort(row_groups(keys, len(kept))[0], kind="stable")
-    if rules.method.is_search and rules.best:
-        order = order[: int(rules.best.amount)]
+    if found.family is not None and rules.best:
+        leading = np.sort(groups(found.family[kept][order])[1])
+        order = order[leading[: int(rules.best.amount)]]
 
     selected = np.full(len(order), None)
     in_order = comparable(_ranking_measure(strengths, rules))[strength_of[order]]
     selected[_chosen(rules.worst, in_order[::-1])[::-1]] = "worst"
     selected[_chosen(rules.best, in_order)] = "best"
     arrays = premise_of[order], conclusion_of[order], strength_of[order]
-    return Ranking(found.premises, conclusions, strengths, *arrays, selected, found.classes)
+    ranking = Ranking(found.premises, conclusions, strengths, *arrays, selected, found.classes)
+    return (
+        ranking._replace(findings=_findings(sample, question, found.findings, ranking)) if found.findings else ranking
+    )
+
+
+def _findings(sample: Sample, question: Question, found: CountedRules, ranking: Ranking) -> Findings:
+    each, concluded = found.premise_of, found.conclusion_of
+    rules = zip(map(ranking.premises.premise, ranking.premise_of), ranking.conclusion_of.tolist(), strict=True)
+    rank_of = {rule: rank for rank, rule in enumerate(rules, 1)}
+    ranks = np.array([rank_of.get((found.premises.premise(at), concluded[at]), np.nan) for at in each], float)
+    positions = each - np.searchsorted(concluded, concluded) + 1
+    return Findings(found.premises, concluded, positions, *_measured(sample, question, found, each), ranks)
 
 
 def _measured(sample: Sample, question: Question, found: CountedRules, kept: Array) -> tuple[Strengths, Array]:

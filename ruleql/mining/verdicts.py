@@ -1,15 +1,17 @@
 """A verdict on each feature and each value."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from ruleql.cells.answers import Answers
+from ruleql.cells.answers import Answers, NumberAnswers, just_below
 from ruleql.conditions import Condition
 from ruleql.dataset.sample import Sample
 from ruleql.methods import usefulness
+from ruleql.methods.cuts import Distribution
 from ruleql.methods.evidence import SIGNIFICANCE, Evidence
 from ruleql.methods.mass import Mass
 from ruleql.methods.sets import Array, Sets
@@ -19,6 +21,7 @@ from ruleql.states import EMPTY, FIRST
 
 _VALUE_VERDICTS = np.array(["ordinary", "rare", "informative", "unused", "mandatory", "extra"], object)
 _ORDINARY, _RARE, _INFORMATIVE, _UNUSED, _MANDATORY, _EXTRA = range(6)
+_MODE = FIRST + 1
 
 
 class Judgement(NamedTuple):
@@ -35,6 +38,8 @@ class Judgement(NamedTuple):
     is_dominated: bool
     predicts: Condition | None = None
     """What the answers other than a dominant one predict."""
+    distribution: Distribution | None = None
+    """Of a number. Its `answers` are then cut into the commonest value, and the ranges below and above."""
 
     @property
     def answered(self) -> Mass:
@@ -84,7 +89,8 @@ class Judge:
 
     def features(self) -> list[Judgement]:
         """Every feature overall, and then within each segment."""
-        sample, features = self.sample, list(self.sample.population.answers.values())
+        sample, every = self.sample, list(self.sample.population.answers.values())
+        features = [answers for answers in every if not isinstance(answers, NumberAnswers)]
         sizes = {a: int(known.sum()) for a, known in zip(features, sample.domains(features), strict=True)}
         overall = zip(features, sample.masses(features), strict=True)
         judgements = [self._judged(answers, None, mass, sizes[answers]) for answers, mass in overall]
@@ -96,6 +102,10 @@ class Judge:
                 for answers, counts, within in zip(others, crossed, holders, strict=True):
                     mass = counts.mass[within[segment]].by(counts.answers[within[segment]], len(answers))
                     judgements.append(self._judged(answers, segment, mass, sizes[answers]))
+        if numbers := [answers for answers in every if isinstance(answers, NumberAnswers)]:
+            places = {answers.name: place for place, answers in enumerate(every)}
+            judgements += self._judged_numbers(numbers)
+            judgements.sort(key=lambda j: (-1 if j.segment is None else j.segment, places[j.answers.name]))
         self._prepare([judgement for judgement in judgements if judgement.verdict == "useless"])
         return [self._defended(j) if j.verdict == "useless" else j for j in judgements]
 
@@ -107,6 +117,22 @@ class Judge:
         tied = (EMPTY + np.flatnonzero(weights == most)).tolist()
         top = min(tied, key=lambda answer: answers.sets[answer].tolist()) if answers.feature.is_set else tied[0]
         return Judgement(answers, segment, mass, top, theta, usefulness.is_extra(most, weights.sum(), theta))
+
+    def _judged_numbers(self, numbers: Sequence[NumberAnswers]) -> Iterator[Judgement]:
+        sizes = [found.distinct if found else 0 for found in self.sample.distributions(numbers)]
+        segments = self.sample.segment_values(self.by) if self.by else []
+        samples = chain([self.sample], self.sample.segments(self.by, segments) if self.by else ())
+        for segment, sample in zip([None, *segments], samples, strict=True):
+            found = sample.distributions(numbers)
+            cut = [a.cut_at((just_below(d.mode), d.mode) if d else ()) for a, d in zip(numbers, found, strict=True)]
+            for answers, mass, size, distribution in zip(cut, sample.masses(cut), sizes, found, strict=True):
+                theta = usefulness.threshold(answers.feature.theta or self.settings.theta, size)
+                if distribution is None:
+                    yield Judgement(answers, segment, mass, None, theta, False)
+                    continue
+                weights = mass.weight.round(9)
+                is_dominated = usefulness.is_extra(weights[_MODE], weights[EMPTY:].sum(), theta)
+                yield Judgement(answers, segment, mass, _MODE, theta, is_dominated, distribution=distribution)
 
     def _defended(self, judgement: Judgement) -> Judgement:
         """A dominated feature is kept if its other answers, taken together, predict a decision."""
@@ -124,7 +150,7 @@ class Judge:
         answers, counts, optional = judgement.answers, judgement.counts, judgement.optional
         is_rare = np.zeros(len(counts), bool)
         is_decision = any(decision.name == answers.name for decision in self.decisions)
-        if judgement.verdict in ("useful", "mandatory") and not is_decision:
+        if judgement.verdict in ("useful", "mandatory") and not (is_decision or answers.feature.is_number):
             test = answers.feature.rare or self.settings.rare
             is_rare[optional] = usefulness.rare_values(counts[optional], float(judgement.answered.weight), test)
         return is_rare & (counts > 0)
