@@ -17,6 +17,8 @@ from ruleql.results.workspace import workspace
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sources.database import Embedded, Log
 from ruleql.statements import run as statements
+from ruleql.statements.inputs import RunInputs
+from ruleql.statements.numbers import refuse_numbers_in_classes
 
 Sources = Mapping[str, object]
 """By a source's name: a path, or a pandas, polars or Arrow table."""
@@ -62,8 +64,8 @@ def open(results: PathLike) -> Results:
 
 def check(spec: PathLike, *, sources: Sources | None = None) -> None:
     """Raises SpecError with every mistake in the spec and its columns."""
-    with own_errors(), _checked(_spec_file(spec), sources):
-        pass
+    with own_errors(), _checked(_spec_file(spec), sources) as (checked, catalogue):
+        refuse_numbers_in_classes(RunInputs(checked, catalogue, lambda _: None))
 
 
 def explain(spec: PathLike, *, sources: Sources | None = None) -> str:

@@ -111,7 +111,7 @@ class _Refiner:
                 self._remove(judgement, removed)
             elif name in idle:
                 self._say(name, f"Kept {name}, although {_why_idle(judgement)}: {needs.kept()[name]}.")
-            else:
+            elif not judgement.answers.feature.is_number:
                 self._tidy_values(judgement, needs)
 
     def _position(self, name: str) -> int:

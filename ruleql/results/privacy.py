@@ -3,6 +3,7 @@
     public   says nothing about people: a name from the spec, a setting, a verdict, a rank
     count    a number of people or their weight; it is rounded
     measure  follows from counts; it must come from a `Measured`, which gets the rounded ones
+    average  of people's numbers; it keeps three digits
     quote    a text that people gave; it must be `Quoted`, and is null if few did
     subject  as a quote, but the whole row goes
     link     the number of a row elsewhere; if that was left out, it is 0 and this row goes too
@@ -108,9 +109,14 @@ def _rounded(counts: Any) -> Any:
     return np.floor(np.asarray(counts, float) / limits.SMALLEST_GROUP + 0.5) * limits.SMALLEST_GROUP
 
 
+def _three_digits(numbers: Any) -> Any:
+    return np.vectorize(lambda number: float(f"{number:.3g}"), [float])(numbers)[()]
+
+
 _WITHOUT_ROWS: dict[str, Callable[[Any], Any]] = {
     "public": lambda cells: cells,
     "count": _rounded,
+    "average": _three_digits,
     "private": lambda _: None,
     "path": lambda location: PurePath(location).name,
 }

@@ -5,28 +5,26 @@ from collections.abc import Iterable
 import numpy as np
 
 from ruleql import conditions
+from ruleql.conditions import State
 from ruleql.dataset.rows import Rows
 from ruleql.dataset.tables import DecisionTable
 from ruleql.diagnostics import DataError, Diagnostic, SpecError, placed_at
 from ruleql.language.applying import lacking_columns
-from ruleql.methods.measures import comparable
 from ruleql.methods.sets import Array
-from ruleql.mining.matching import first_matches
-from ruleql.mining.premises import Premises
-from ruleql.mining.ranking import Ranking
-from ruleql.model import Application, Profile, RuleSet
+from ruleql.mining.firing import Firing, fire, firing_of
+from ruleql.model import Application, Profile
 from ruleql.results.privacy import Quoted
 from ruleql.statements.context import Context
-from ruleql.states import EMPTY, FIRST
+from ruleql.states import FIRST
 
 
 def run(context: Context) -> None:
     spec, applications = context.spec, context.spec.applications
-    firing = {name: _firing_order(spec.rule_sets[name], ranking) for name, ranking in context.rankings.items()}
+    firing = {name: firing_of(spec.rule_sets[name], ranking) for name, ranking in context.rankings.items()}
     # Rule sets of one profile share one reading of a source, which takes only what their rules test.
     needs: dict[object, dict[str, None]] = {}
     for application in applications:
-        tested = _premises(context.rankings[application.rule_set], firing[application.rule_set]).conditions
+        tested = firing[application.rule_set].premises.conditions
         if mistake := lacking_columns(application, tested):
             raise SpecError(mistake)
         names = [*(condition.feature for condition in tested), _table(context, application).outcome.name]
@@ -62,32 +60,26 @@ def _narrowed(profile: Profile, names: Iterable[str]) -> Profile:
     return profile._replace(features={name: profile.features[name] for name in wanted}, filters=filters)
 
 
-def _firing_order(rules: RuleSet, ranking: Ranking) -> Array:
-    """The rules that may fire, the most confident first."""
-    confidence = ranking.measure("confidence")
-    is_chosen = (ranking.selected == "best") if rules.best else (ranking.measure("implication_index") < 0)
-    usable = np.flatnonzero(is_chosen & ~np.isnan(confidence))
-    return usable[np.argsort(-comparable(confidence[usable]), kind="stable")]
+def _apply(context: Context, application: Application, rows: Rows, firing: Firing) -> None:
+    fired, subject = fire(firing, rows), {"rule_set": application.rule_set, "source": application.profile.source}
+    concluded = np.append(firing.conclusion_of, -1)[fired.rules]
 
+    def of_rule(column: Array) -> Array:
+        return np.append(column, np.nan)[fired.rules]
 
-def _premises(ranking: Ranking, order: Array) -> Premises:
-    return ranking.premises.take(ranking.premise_of[order])
-
-
-def _apply(context: Context, application: Application, rows: Rows, order: Array) -> None:
-    ranking, table = context.rankings[application.rule_set], _table(context, application)
-    fired = np.append(order, -1)[first_matches(_premises(ranking, order), rows)]
-    is_covered, concluded = fired >= 0, np.append(ranking.conclusion_of, -1)[fired]
-    subject = {"rule_set": application.rule_set, "source": application.profile.source}
     context.store.add(
         "predictions",
         **subject,
-        object=rows.objects(),
-        decision=np.array([*map(conditions.decision_text, ranking.conclusions.conditions), None], object)[concluded],
-        rank=np.where(is_covered, fired + 1, np.nan),
-        confidence=np.append(ranking.measure("confidence"), np.nan)[fired],
+        object=rows.objects()[fired.rows],
+        decision=np.array([*map(conditions.decision_text, firing.conclusions), None], object)[concluded],
+        conclusion=np.array([*map(conditions.text, firing.conclusions), None], object)[concluded],
+        rank=of_rule(firing.ranks),
+        finding=of_rule(firing.positions),
+        confidence=of_rule(firing.confidence),
+        choice=np.where(concluded >= 0, fired.choices, np.nan),
     )
-    everyone, covered = rows.mass.sum(), rows.mass[is_covered].sum()
+    first_choices = concluded[fired.choices == 1]
+    everyone, covered = rows.mass.sum(), rows.mass[first_choices >= 0].sum()
     context.store.add(
         "applications",
         **subject,
@@ -95,29 +87,32 @@ def _apply(context: Context, application: Application, rows: Rows, order: Array)
         people=everyone.people,
         covered=covered.weight,
         covered_people=covered.people,
-        **_accuracy(table, ranking, rows, concluded),
+        **_accuracy(_table(context, application), firing, rows, first_choices),
     )
 
 
-def _accuracy(table: DecisionTable, ranking: Ranking, rows: Rows, concluded: Array) -> dict[str, object]:
-    """How the predictions fare, if the new objects have the decision."""
+def _accuracy(table: DecisionTable, firing: Firing, rows: Rows, concluded: Array) -> dict[str, object]:
+    """How each object's first choice fares, if the new objects have the decision."""
     outcome = table.outcome
-    if not (real := rows.population.answers.get(outcome.name)):
+    if outcome.name not in rows.population.answers:
         return {}
-    is_known = rows.codes([real])[0] >= EMPTY
-    judged = rows.mass[is_known & (concluded >= 0)].sum()
+    is_known, weights = rows.satisfying(State(outcome.name, "answered")), rows.mass.weight
+    judged, known = rows.mass[is_known & (concluded >= 0)].sum(), weights[is_known].sum()
     if not judged.people:
         return {}
-    is_right = np.zeros(len(rows), bool)
+    correct = by_chance = 0.0
     for number in np.unique(concluded[concluded >= 0]).tolist():
-        is_right |= (concluded == number) & rows.satisfying(ranking.conclusions.conditions[number])
+        is_true, is_given = rows.satisfying(firing.conclusions[number]), is_known & (concluded == number)
+        correct += weights[is_given & is_true].sum()
+        by_chance += weights[is_given].sum() * weights[is_true].sum() / known
+    scores: dict[str, object] = {"judged": judged.weight, "judged_people": judged.people, "known": known}
+    scores |= {"correct": correct, "chance_correct": by_chance}
+    if not outcome.feature.is_category:
+        return scores
     learnt = table.population.masses[outcome.name][FIRST:]
     majority = int(learnt.weight.argmax())
-    return {
-        "judged": judged.weight,
-        "judged_people": judged.people,
-        "correct": rows.mass.weight[is_right].sum(),
-        "known": rows.mass.weight[is_known].sum(),
-        "majority": Quoted(outcome.values[majority], learnt.people[majority]),
-        "majority_correct": rows.mass.weight[rows.satisfying(outcome.condition(majority))].sum(),
+    quoted = Quoted(outcome.values[majority], learnt.people[majority])
+    return scores | {
+        "majority": quoted,
+        "majority_correct": weights[rows.satisfying(outcome.condition(majority))].sum(),
     }

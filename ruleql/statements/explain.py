@@ -3,11 +3,11 @@ the classes, searches and reducts, which are not SQL, are not."""
 
 from ruleql.diagnostics import placed_at
 from ruleql.mining.finding import find
+from ruleql.mining.parts import parts_of
 from ruleql.model import Spec
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sql import counting
 from ruleql.statements.inputs import RunInputs
-from ruleql.statements.rules import parts_of
 
 
 def run_queries(spec: Spec, catalogue: Catalogue) -> None:

@@ -13,6 +13,7 @@ from ruleql.dataset.tables import DecisionTable
 from ruleql.diagnostics import limit_error, listing
 from ruleql.methods.implications import Analysis, analyse, co_occurrences
 from ruleql.methods.sets import Array, Sets
+from ruleql.mining.conclusions import Conclusions
 from ruleql.model import Implications
 from ruleql.results.privacy import Measured, Public, Quoted
 from ruleql.results.writer import as_list
@@ -33,18 +34,22 @@ def run(context: Context) -> None:
 
 def _compare(context: Context, table: DecisionTable, settings: Implications) -> None:
     store, features = context.store, [*table.conditions, *([] if table.decision is None else [table.decision])]
-    people = [a.by_value(mass.people) for a, mass in zip(features, table.sample.masses(features), strict=True)]
+    each = [Conclusions.usual(answers, table.sample if answers.feature.is_number else None) for answers in features]
+    features = [variables.decision for variables in each]
+    people = [
+        variables.totals(mass).people for variables, mass in zip(each, table.sample.masses(features), strict=True)
+    ]
     varying = [(some > 0) & (some < table.total.people) & store.privacy.shows(some) for some in people]
     _refuse_if_too_many(features, varying, settings)
     listed: list[Condition] = []
     variables, owners = [], []
-    for number, (answers, usable) in enumerate(zip(features, varying, strict=True)):
-        sets = answers.sets.keep_items(usable[answers.sets.items])
+    for number, (answers, own, usable) in enumerate(zip(features, each, varying, strict=True)):
+        sets = own.of_answer.keep_items(usable[own.of_answer.items])
         variables.append(Sets(sets.sizes, (len(listed) + np.cumsum(usable) - 1)[sets.items]))
         for value in np.flatnonzero(usable).tolist():
             # Values of one single-valued feature exclude each other, which is no finding.
             owners.append(len(features) + len(listed) if answers.feature.is_set else number)
-            listed.append(answers.condition(value))
+            listed.append(own.conditions[value])
 
     together = _together(table, features, variables, len(listed), is_weighted=True)
     is_weighted = table.population.weighing.weighted and not store.privacy.keeps_rows

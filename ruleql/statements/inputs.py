@@ -9,7 +9,7 @@ from ruleql.dataset.sample import Sample, everyone
 from ruleql.dataset.tables import DecisionTable
 from ruleql.diagnostics import DataError, Diagnostic, listing, placed_at
 from ruleql.mining.verdicts import Judge
-from ruleql.model import IDLE_VERDICTS, Evaluation, Profile, RuleSet, Spec, Table
+from ruleql.model import IDLE_VERDICTS, DatabaseTable, Evaluation, Profile, RuleSet, Spec, Table
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sources.opened import Remark
 
@@ -40,6 +40,7 @@ class RunInputs:
             every = [*self.profiles, *(application.profile for application in self.spec.applications)]
             readers = [other for other in every if other.source == profile.source]
             is_reused = profile.is_applied or any(table.profile is profile for table in self.spec.tables.values())
+            is_reused = is_reused or self._sorts_numbers_here(profile)
             once = len(readers) == 1 and not is_reused and self._needs_one_pass(profile)
             columns = sorted({column for reader in readers for column in reader.columns()})
             rows = self.catalogue.relation(profile.source, columns, once)
@@ -47,11 +48,17 @@ class RunInputs:
             self.populations[id(profile)] = Population(profile, rows, location, self.catalogue.embedded, is_reused)
         return self.populations[id(profile)]
 
+    def _sorts_numbers_here(self, profile: Profile) -> bool:
+        """Quantiles are several times quicker in numpy, unless the rows have to stay out of memory."""
+        is_in_database = isinstance(self.spec.sources[profile.source].origin, DatabaseTable)
+        has_numbers = any(feature.is_number for feature in profile.features.values())
+        return has_numbers and not (is_in_database or self.catalogue.embedded.is_bounded)
+
     def _needs_one_pass(self, profile: Profile) -> bool:
         is_shaped = profile.where or profile.grouped or profile.count_by or profile.weight_by
         if is_shaped or profile.cluster_by is not None or self.settings(profile).by:
             return False
-        return not any(feature.when or feature.options for feature in profile.features.values())
+        return not any(feature.when or feature.options or feature.is_number for feature in profile.features.values())
 
     def everyone(self, profile: Profile) -> Sample:
         if id(profile) not in self._samples:

@@ -9,6 +9,7 @@ from ruleql.results.writer import Store
 from ruleql.sources.catalogue import Catalogue
 from ruleql.statements.context import Context
 from ruleql.statements.inputs import Progress, RunInputs
+from ruleql.statements.numbers import refuse_numbers_in_classes
 from ruleql.statements.receipt import store_receipt
 
 _STATEMENTS = {
@@ -38,6 +39,7 @@ def run(spec: Spec, catalogue: Catalogue, target: Path, keeps_rows: bool, progre
         if not keeps_rows:
             too_few = (population.most_objects_of(limits.SMALLEST_GROUP - 1) for population in populations)
             store.privacy = store.privacy._replace(smallest_group=max([limits.SMALLEST_GROUP - 1, *too_few]) + 1)
+        refuse_numbers_in_classes(inputs)
         context = Context(inputs, store)
         for field, module in _STATEMENTS.items():
             if getattr(spec, field):
@@ -55,6 +57,7 @@ def run(spec: Spec, catalogue: Catalogue, target: Path, keeps_rows: bool, progre
 
 def _warm_up(spec: Spec) -> None:
     if any(rules.method.is_search for rules in spec.rule_sets.values()):
-        warmup.start(lambda: import_module("ruleql.methods.kernel").load())
+        with_numbers = any(f.is_number for table in spec.tables.values() for f in table.profile.features.values())
+        warmup.start(lambda: import_module("ruleql.methods.search.running").load_kernels(with_numbers))
     if spec.implications or any(rules.law != "normal" for rules in spec.rule_sets.values()):
         warmup.start(lambda: import_module("scipy.special"))

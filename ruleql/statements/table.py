@@ -43,6 +43,7 @@ def _store_table(store: Store, table: DecisionTable) -> None:
         role=list(table.roles.values()),
         column_name=[column.name for column in table.columns.values()],
         question=[population.answers[name].feature.question for name in table.roles],
+        kind=[population.answers[name].feature.kind for name in table.roles],
     )
     if undecided := population.total.people - table.total.people:
         store.remark("table", table.name, [Remark("no_decision", float(undecided), feature=table.outcome.name)])
@@ -85,12 +86,17 @@ def _answer_texts(answers: Answers) -> list[str | None]:
 def _store_rows(store: Store, table: DecisionTable, view: str) -> None:
     """Answer numbers are written six times faster than their texts, so a view looks the texts up."""
     population = table.population
-    codes = ", ".join(population.column(population.answers[name]) for name in table.roles)
+    features = [population.answers[name] for name in table.roles]
+    numbers = [population.number_column(answers) for answers in features if answers.feature.is_number]
+    codes = ", ".join([*map(population.column, features), *numbers])
     own = _own_columns(table)
     rows = store.new_table("rows", f"SELECT {_selected(own)}, {codes} FROM {table.relation.sql}")
     columns = []
     texts: list[str | None] = []
     for name, column in table.columns.items():
+        if column.is_number:
+            columns += _number_columns(table, name)
+            continue
         text = f"texts[{population.column(population.answers[name])}::INTEGER + {len(texts) + 1}]"
         cell = (
             f"CASE {text} WHEN '' THEN [] ELSE string_split({text}, chr({ord(LIST_SEPARATOR)})) END"
@@ -101,6 +107,8 @@ def _store_rows(store: Store, table: DecisionTable, view: str) -> None:
         texts += _answer_texts(population.answers[name])
     answers = store.new_table("answers", "SELECT ?::VARCHAR[] AS texts", texts)
     described = [(column.name, population.answers[name].feature.question) for name, column in table.columns.items()]
+    flags = filter(None, (column.unknown_flag for column in table.columns.values()))
+    described += [(flag, "Whether the number before is unknown, and not just missing") for flag in flags]
     store.new_view(
         view,
         f"SELECT {', '.join([*own, *columns])} FROM {rows} CROSS JOIN {answers}",
@@ -109,8 +117,18 @@ def _store_rows(store: Store, table: DecisionTable, view: str) -> None:
     )
 
 
+def _number_columns(table: DecisionTable, name: str) -> list[str]:
+    population, column = table.population, table.columns[name]
+    answers, identifier = population.answers[name], column.dialect.identifier
+    columns = [f"CAST({population.number_column(answers)} AS DOUBLE) AS {identifier(column.name)}"]
+    if column.unknown_flag:
+        columns.append(f"{population.column(answers)} = {UNKNOWN} AS {identifier(column.unknown_flag)}")
+    return columns
+
+
 def _store_binary_form(store: Store, table: DecisionTable, data: str) -> None:
     features = [table.population.answers[name] for name, role in table.roles.items() if role != "other"]
+    features = [answers for answers in features if not answers.feature.is_number]
     room, fitting = limits.VARIABLES, set()
     for answers in sorted(features, key=lambda answers: len(answers.values)):
         if (room := room - len(answers.values)) >= 0:
@@ -130,6 +148,9 @@ def _store_binary_form(store: Store, table: DecisionTable, data: str) -> None:
 def _cluster_query(table: DecisionTable) -> str:
     dialect, columns = table.relation.database.dialect, []
     for name, column in table.columns.items():
+        if column.is_number:
+            columns += _number_columns(table, name)
+            continue
         texts = _answer_texts(table.population.answers[name])
 
         def cell(text: str | None, is_set: bool = column.is_set) -> str:
