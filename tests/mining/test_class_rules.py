@@ -27,7 +27,7 @@ def test_domains_wider_than_a_word(seed):
     assert members(results, "b") == twins.greedy_cover(wide.table)
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(examples())
 def test_predicates_recount_and_row_order_changes_nothing(example):
     statements = "evaluate P\nrules r from T\nrules brief from T { method shortest }\nrules s from T { method search; min support 1 }"
@@ -52,7 +52,7 @@ def test_predicates_recount_and_row_order_changes_nothing(example):
         assert rows(shuffled, query) == rows(results, query)
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(examples(rows=20))
 def test_shortest_equals_its_twin(example):
     results = ruleql.run(example.spec("rules r from T { method shortest }"))

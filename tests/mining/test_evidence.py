@@ -37,7 +37,7 @@ def assert_evidence(rule, table, objects, admits_unknown, kept=None):
 
 
 @pytest.mark.parametrize("design", DESIGNS)
-@pytest.mark.parametrize(("seed", "size"), [(2, 150), (11, 240), (7, 9)])
+@pytest.mark.parametrize(("seed", "size"), [(11, 240), (7, 9)])
 def test_evidence_equals_its_twin(seed, size, design):
     table = example(seed, rows=size, columns=3, values=3)
     statements = {

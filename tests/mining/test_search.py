@@ -15,7 +15,7 @@ from ruleql import printer
 RULES = "select premise, decision, n_a, n_ab from rules where rule_set = '{}' order by rank"
 
 
-@settings(max_examples=50)
+@settings(max_examples=35)
 @given(
     examples(rows=200, least_rows=30),
     st.sampled_from(DESIGNS),

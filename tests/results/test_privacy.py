@@ -12,6 +12,7 @@ import twins
 from conftest import rows
 
 import ruleql
+from ruleql.results.privacy import Privacy
 from ruleql.results.schema import PUBLIC
 
 # A marker is a word that starts with "secret", a number with 987654 in it, or the odd spelling of a common word.
@@ -284,3 +285,13 @@ def test_an_export_without_rows_does_not_join_an_earlier_one_with_them(tmp_path)
     ruleql.run(spec).to_csv(tmp_path)
     with pytest.raises(ruleql.DataError, match=r"data\.T\.csv"):
         ruleql.run(spec, rows=False).to_csv(tmp_path)
+
+
+@pytest.mark.parametrize("keeps_rows", [True, False])
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [({"remark": "a"}, "not classified"), ({"top_answer": "a"}, "is a quote"), ({"top_share": 0.5}, "is a measure")],
+)
+def test_a_column_is_refused_without_a_kind_or_the_counts_behind_it(columns, message, keeps_rows):
+    with pytest.raises(TypeError, match=message):
+        Privacy(keeps_rows).applied("features", columns, None, None)

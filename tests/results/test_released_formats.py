@@ -182,3 +182,13 @@ def test_a_users_table_whose_name_has_become_ruleqls_is_not_lost(tmp_path):
     with ruleql.open(path) as results:
         assert "condition" in results.conditions.columns
         assert rows(results, "from results.main.conditions") == [("sunny",)]
+
+
+def test_what_the_schema_gains_is_null_or_empty_in_an_older_file(tmp_path, monkeypatch):
+    later = schema.Column("later", "COUNT", "count", "A later column")
+    reducts = schema.TABLES["reducts"]
+    monkeypatch.setitem(schema.TABLES, "reducts", reducts._replace(columns=[*reducts.columns, later]))
+    monkeypatch.setitem(schema.TABLES, "novelties", schema.Table("A later table", [later]))
+    with ruleql.open(unpacked("format-1", tmp_path)) as results:
+        assert rows(results, "select features, later from reducts") == [(["c2", "c3", "c5"], None)]
+        assert (columns(results, "novelties"), results["novelties"].fetchall()) == ([("later", "BIGINT")], [])

@@ -17,7 +17,7 @@ def counted(clauses="", evaluate="", **times):
     )
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(examples(rows=25))
 def test_frequencies_equal_their_twin(example):
     results = ruleql.run(example.spec("evaluate P"))

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 import ruleql
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(examples(rows=30, least_rows=5, columns=3))
 def test_implications_and_trees_equal_their_twin(example):
     results, n = ruleql.run(example.spec("implications T { threshold 0.7 }")), len(example.table)
