@@ -4,9 +4,20 @@ import gc
 import os
 import signal
 import sys
+from _thread import interrupt_main
+from threading import Timer
+
+
+def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
+    """Ctrl-C may land in a callback, such as one of an import's locks, from which Python would only print it."""
+    if lost.exc_type is KeyboardInterrupt:
+        Timer(0.01, interrupt_main).start()
+    else:
+        sys.__unraisablehook__(lost)
 
 
 def main() -> None:
+    sys.unraisablehook = _interrupt_again
     # A run is short and makes few cycles: collecting them, OpenBLAS's spinning helper threads and
     # taking the interpreter apart at the end would cost a third of a small one.
     gc.disable()

@@ -1,16 +1,22 @@
 """How the kernels are compiled, and the one instruction that numba lacks."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
+from zlib import crc32
 
 import numba
 from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
+_SOURCES = sorted(Path(__file__).parent.glob("*.py"))
+_VERSION = f"_{crc32(b''.join(map(Path.read_bytes, _SOURCES))):x}"
 
 
 def compiled(function: F) -> F:
     """For a loop that Python calls."""
+    # numba only notices a change to the function's own file, and a kernel takes in steps from the others.
+    function.__qualname__ += _VERSION
     options = {"nogil": True, "error_model": "numpy"}
     try:
         return cast(F, numba.njit(cache=True, **options)(function))
