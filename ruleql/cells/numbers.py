@@ -22,10 +22,6 @@ class NumberFormat(NamedTuple):
     is_grouped: bool = False
 
     @property
-    def is_plain(self) -> bool:
-        return self == NumberFormat()
-
-    @property
     def separators(self) -> str:
         """What may stand between groups of three digits."""
         return ("." if self.decimal == "," else ",") + "' " if self.is_grouped else ""
@@ -84,6 +80,8 @@ def plain_numbers(texts: Sequence[str], decimal: str | None) -> list[str | None]
 
 def likely_format(texts: Sequence[str], decimal: str | None) -> NumberFormat:
     """The format that some of a column's cells settle. Where they leave it open, the plain one."""
+    if decimal != "," and all(map(NUMBER.fullmatch, filter(None, texts))):
+        return NumberFormat()
     texts, unit = without_unit([text for text in texts if any(map(str.isdigit, text))])
     _, points, commas = _both_ways(texts)
     mark = decimal or ("," if commas and not points else "." if points and not commas else None)

@@ -18,7 +18,7 @@ from ruleql.model import Feature, Profile
 from ruleql.sources.database import Relation
 from ruleql.sql import counting, objects
 from ruleql.sql import numbers as sql_numbers
-from ruleql.text import NUMBER_CELL, fold, shorten, spelling
+from ruleql.text import NUMBER_CELL, fold, shorten, spellings
 
 _FIRST_ROWS = 200
 
@@ -95,8 +95,8 @@ class FeatureReader:
         first_rows, numbers = self.relation.rows("how numbers are written", query), {}
         for at, (feature, cell) in enumerate(wanted):
             special = [*feature.missing, *feature.unknown, *(text for text, _ in feature.reads)]
-            texts = {spelling(row[at] or "") for row in first_rows}
-            found = likely_format([text for text in texts if fold(text) not in map(fold, special)], feature.decimal)
+            texts, folded = spellings(list({row[at] or "" for row in first_rows})), set(map(fold, special))
+            found = likely_format([text for text in texts if text.casefold() not in folded], feature.decimal)
             dialect = self.relation.database.dialect
             number = sql_numbers.written_as(dialect, cell, found.decimal, found.separators, found.unit)
             numbers[feature.name] = sql_numbers.other_than(number, filter(None, plain_numbers(special, found.decimal)))

@@ -1,14 +1,14 @@
 """The grammar as a parser, built once and cached."""
 
-import os
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
 from lark import Lark, Token
 from lark.lark import PostLex
+
+from ruleql.cache import cache_file
 
 
 class _WholeWords(PostLex):
@@ -23,14 +23,8 @@ class _WholeWords(PostLex):
 @cache
 def lark_parser() -> Lark:
     grammar = Path(import_module("ruleql.grammar").__path__[0], "ruleql.lark").read_text("utf-8")
-    return Lark(grammar, parser="lalr", postlex=_WholeWords(), propagate_positions=True, cache=_cache_file())
-
-
-def _cache_file() -> str | bool:
-    """Building the parser takes longer than a small run. lark's own default is the shared
-    temporary folder, from which it would unpickle a file that any other user could plant."""
-    with suppress(OSError, RuntimeError):
-        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ruleql")
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return str(folder / "parser")
-    return False
+    # Building the parser takes longer than a small run.
+    kept = cache_file("parser")
+    return Lark(
+        grammar, parser="lalr", postlex=_WholeWords(), propagate_positions=True, cache=str(kept) if kept else False
+    )

@@ -227,16 +227,13 @@ def tolerant(attribute: Attribute, xs: Array, ys: Array) -> Array:
     return (left.keep_items(shared).sizes > 0) | (left.sizes == 0) | (right.sizes == 0)
 
 
-def are_alone(attributes: Sequence[Attribute], is_single: Array) -> Array:
-    """For each row, whether it is one object and is tolerant with no other row."""
-    blocks, is_alone = Blocks(attributes, len(is_single)), is_single.copy()
+def are_alone(attributes: Sequence[Attribute], is_asking: Array) -> Array:
+    """For each row that is asking, whether it is tolerant with no other."""
+    blocks, is_alone = Blocks(attributes, len(is_asking)), is_asking.copy()
     members = blocks.members
     if not blocks.loose:
         is_alone[members.select(members.sizes > 1).items] = False
         return is_alone
-    # Rows with the same cells need no comparing, and most have such a twin unless most are alone.
-    patterns, _ = distinct_rows(attributes, len(is_single))
-    is_alone &= np.bincount(patterns)[patterns] == 1
     asking = np.flatnonzero(is_alone)
     for window, found, met in blocks.scan(blocks.home[asking], [a.take(asking) for a in blocks.varying]):
         meets_another = (np.bitwise_count(met).sum(axis=1) > 1) | (window.rows[bits.first_row(met)] != asking[found])

@@ -4,6 +4,7 @@ Thresholds are worked out as fractions, so that 80 of 100 is not above 0.8.
 """
 
 from fractions import Fraction
+from functools import cache
 
 import numpy as np
 
@@ -11,35 +12,38 @@ from ruleql.methods.sets import Array
 from ruleql.model import Rare, Theta
 
 
+@cache
 def threshold(line: Theta, domain_size: int) -> Fraction:
     """θ, kept at a half or more so that at most one answer can exceed it."""
     return min(max(line.intercept + line.slope * domain_size, Fraction(1, 2)), Fraction(1))
 
 
 def is_extra(count: float, answered: float, theta: Fraction) -> bool:
-    return count > float(theta * Fraction(answered)) * (1 + 1e-14)
+    return bool(count > float(theta) * answered * (1 + 1e-14))
 
 
-def gap(counts: Array) -> Fraction | None:
+def gap(counts: Array) -> float | None:
     """δ: how far the least chosen value lies below the next, against the whole range."""
     if len(counts) < 3:
         return None
-    lowest, second = map(Fraction, np.partition(counts, 1)[:2].tolist())
-    spread = Fraction(counts.max().item()) - lowest
-    return (second - lowest) / spread if spread else Fraction(0)
+    ordered = np.sort(counts)
+    lowest, second, highest = ordered.item(0), ordered.item(1), ordered.item(-1)
+    return (second - lowest) / (highest - lowest) if highest > lowest else 0.0
 
 
 def rare_values(counts: Array, answered: float, rare: Rare) -> Array:
     if rare.test == "gap":
         delta = gap(counts)
-        return counts == counts.min() if delta is not None and delta > rare.level else np.zeros(len(counts), bool)
+        return (
+            counts == counts.min() if delta is not None and delta > float(rare.level) else np.zeros(len(counts), bool)
+        )
     if rare.test == "share":
         return counts < float(rare.level * Fraction(answered))
     used = np.sort(counts[counts > 0])
     if len(counts) < 3 or not len(used):
         return np.zeros(len(counts), bool)
-    median = Fraction((used[len(used) // 2] + used[(len(used) - 1) // 2]).item()) / 2
-    return counts < float(rare.level * median)
+    twice_median = used.item(len(used) // 2) + used.item((len(used) - 1) // 2)
+    return counts * (2 * rare.level.denominator) < twice_median * rare.level.numerator
 
 
 def merge_targets(counts: Array, rare: Array) -> Array:

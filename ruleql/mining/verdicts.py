@@ -24,37 +24,30 @@ _ORDINARY, _RARE, _INFORMATIVE, _UNUSED, _MANDATORY, _EXTRA = range(6)
 _MODE = FIRST + 1
 
 
-class Judgement(NamedTuple):
+class Judgement:
     """One feature, overall or within a segment."""
 
-    answers: Answers
-    segment: int | None
-    """The place of the `by` feature's value."""
-    mass: Mass
-    """Of each answer."""
-    top: int | None
-    """The commonest answer."""
-    theta: Fraction
-    is_dominated: bool
-    predicts: Condition | None = None
-    """What the answers other than a dominant one predict."""
-    distribution: Distribution | None = None
-    """Of a number. Its `answers` are then cut into the commonest value, and the ranges below and above."""
-
-    @property
-    def answered(self) -> Mass:
-        return self.mass[EMPTY:].sum()
-
-    @property
-    def counts(self) -> Array:
+    def __init__(self, answers: Answers, segment: int | None, mass: Mass, top: int | None, theta: Fraction) -> None:
+        self.answers = answers
+        self.segment = segment
+        """The place of the `by` feature's value."""
+        self.mass = mass
+        """Of each answer."""
+        self.top = top
+        """The commonest answer."""
+        self.theta = theta
+        self.answered = mass[EMPTY:].sum()
+        weights = mass.weight.round(9)
+        self.is_dominated = top is not None and usefulness.is_extra(weights[top], weights[EMPTY:].sum(), theta)
+        self.counts = answers.by_value(mass.weight).round(9)
         """The weight of each value."""
-        return self.answers.by_value(self.mass.weight).round(9)
-
-    @property
-    def optional(self) -> Array:
+        domain = answers.feature.domain
+        self.optional = np.array([not v.mandatory for v in domain]) if domain else np.ones(len(answers.values), bool)
         """Which values are not declared mandatory."""
-        domain = self.answers.feature.domain
-        return np.array([not v.mandatory for v in domain]) if domain else np.ones(len(self.answers.values), bool)
+        self.predicts: Condition | None = None
+        """What the answers other than a dominant one predict."""
+        self.distribution: Distribution | None = None
+        """Of a number. Its `answers` are then cut into the commonest value, and the ranges below and above."""
 
     @property
     def top_share(self) -> float:
@@ -106,17 +99,22 @@ class Judge:
             places = {answers.name: place for place, answers in enumerate(every)}
             judgements += self._judged_numbers(numbers)
             judgements.sort(key=lambda j: (-1 if j.segment is None else j.segment, places[j.answers.name]))
-        self._prepare([judgement for judgement in judgements if judgement.verdict == "useless"])
-        return [self._defended(j) if j.verdict == "useless" else j for j in judgements]
+        dominated = [judgement for judgement in judgements if judgement.verdict == "useless"]
+        self._prepare(dominated)
+        for judgement in dominated:
+            judgement.predicts = self._predicted_by_others(judgement)
+        return judgements
 
     def _judged(self, answers: Answers, segment: int | None, mass: Mass, domain_size: int) -> Judgement:
         theta = usefulness.threshold(answers.feature.theta or self.settings.theta, domain_size)
         weights = mass.weight[EMPTY:].round(9)
-        if not (most := weights.max()):
-            return Judgement(answers, segment, mass, None, theta, False)
-        tied = (EMPTY + np.flatnonzero(weights == most)).tolist()
-        top = min(tied, key=lambda answer: answers.sets[answer].tolist()) if answers.feature.is_set else tied[0]
-        return Judgement(answers, segment, mass, top, theta, usefulness.is_extra(most, weights.sum(), theta))
+        top = EMPTY + int(weights.argmax())
+        if not weights[top - EMPTY]:
+            return Judgement(answers, segment, mass, None, theta)
+        if answers.feature.is_set:
+            tied = (EMPTY + np.flatnonzero(weights == weights.max())).tolist()
+            top = min(tied, key=lambda answer: answers.sets[answer].tolist())
+        return Judgement(answers, segment, mass, top, theta)
 
     def _judged_numbers(self, numbers: Sequence[NumberAnswers]) -> Iterator[Judgement]:
         sizes = [found.distinct if found else 0 for found in self.sample.distributions(numbers)]
@@ -127,19 +125,16 @@ class Judge:
             cut = [a.cut_at((just_below(d.mode), d.mode) if d else ()) for a, d in zip(numbers, found, strict=True)]
             for answers, mass, size, distribution in zip(cut, sample.masses(cut), sizes, found, strict=True):
                 theta = usefulness.threshold(answers.feature.theta or self.settings.theta, size)
-                if distribution is None:
-                    yield Judgement(answers, segment, mass, None, theta, False)
-                    continue
-                weights = mass.weight.round(9)
-                is_dominated = usefulness.is_extra(weights[_MODE], weights[EMPTY:].sum(), theta)
-                yield Judgement(answers, segment, mass, _MODE, theta, is_dominated, distribution=distribution)
+                judgement = Judgement(answers, segment, mass, _MODE if distribution else None, theta)
+                judgement.distribution = distribution
+                yield judgement
 
-    def _defended(self, judgement: Judgement) -> Judgement:
+    def _predicted_by_others(self, judgement: Judgement) -> Condition | None:
         """A dominated feature is kept if its other answers, taken together, predict a decision."""
         is_other = np.arange(len(judgement.answers)) >= EMPTY
         is_other[judgement.top] = False
         others = Sets(is_other.astype(np.int64), np.zeros(is_other.sum(), np.int64))
-        return judgement._replace(predicts=self._predictions(judgement, others).get(0))
+        return self._predictions(judgement, others).get(0)
 
     def values(self, judgements: Sequence[Judgement]) -> list[ValueVerdicts]:
         rare = list(map(self._rare_values, judgements))
@@ -157,7 +152,8 @@ class Judge:
 
     def _value_verdicts(self, judgement: Judgement, is_rare: Array) -> ValueVerdicts:
         answers, counts = judgement.answers, judgement.counts
-        verdicts = np.where(judgement.optional, np.where(counts > 0, _ORDINARY, _UNUSED), _MANDATORY)
+        verdicts = np.where(counts > 0, _ORDINARY, _UNUSED)
+        verdicts[~judgement.optional] = _MANDATORY
         verdicts[is_rare] = _RARE
         can_dominate = not (answers.feature.is_set or answers.feature.mandatory)
         if judgement.top is not None and judgement.is_dominated and can_dominate:

@@ -123,7 +123,7 @@ _WITHOUT_ROWS: dict[str, Callable[[Any], Any]] = {
 
 
 def _rows(columns: dict[str, Any], is_kept: Array | bool) -> dict[str, Any] | None:
-    if np.all(is_kept):
+    if is_kept is True or np.all(is_kept):
         return columns
     if not np.any(is_kept):
         return None

@@ -15,6 +15,7 @@ from ruleql.diagnostics import data_error
 from ruleql.duck import Array, holding, quiet
 from ruleql.results import schema
 from ruleql.results.earlier import EarlierResults, contents
+from ruleql.results.empty import attach_empty
 from ruleql.results.privacy import Measured, Privacy, Public
 from ruleql.sources.database import Embedded
 from ruleql.sources.opened import Remark
@@ -24,7 +25,6 @@ from ruleql.text import LIST_SEPARATOR
 _BUFFERED_ROWS = 50_000
 _MOST_WAITING = 12
 _WIDE_VIEW = 30
-_OLDEST_READER = "STORAGE_VERSION 'v1.0.0'"
 
 
 def as_list(texts: Iterable[str]) -> str:
@@ -49,9 +49,7 @@ class Store:
         self._checked = self._writer.submit(self._earlier.check)
         self._writes: deque[Future[Any]] = deque([self._checked])
         # Nothing may raise from here on: only a finished Store gets closed, and so has its thread stopped.
-        attach = f"ATTACH {DUCKDB.literal(str(self._file))} AS results ({_OLDEST_READER}, RECOVERY_MODE no_wal_writes)"
-        for sql in (f"{attach}; USE results", f"BEGIN; {schema.definition(weighted)}; COMMIT"):
-            self._writes.append(self._writer.submit(self._connection.execute, sql))
+        self._writes.append(self._writer.submit(attach_empty, self._connection, self._file, weighted))
 
     def _write(self, sql: str, /, *parameters: object, **arrays: Mapping[str, Array]) -> None:
         def write() -> None:

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from ruleql import conditions
+from ruleql.cells.answers import Answers
 from ruleql.conditions import State
 from ruleql.dataset.rows import Rows
+from ruleql.dataset.sample import Sample
 from ruleql.dataset.tables import DecisionTable
 from ruleql.diagnostics import DataError, Diagnostic, SpecError, placed_at
 from ruleql.language.applying import lacking_columns
@@ -78,6 +80,8 @@ def _apply(context: Context, application: Application, rows: Rows, firing: Firin
         confidence=of_rule(firing.confidence),
         choice=np.where(concluded >= 0, fired.choices, np.nan),
     )
+    table = _table(context, application)
+    learning = context.inputs.never_held_out(context.spec.tables[table.name])
     first_choices = concluded[fired.choices == 1]
     everyone, covered = rows.mass.sum(), rows.mass[first_choices >= 0].sum()
     context.store.add(
@@ -87,13 +91,12 @@ def _apply(context: Context, application: Application, rows: Rows, firing: Firin
         people=everyone.people,
         covered=covered.weight,
         covered_people=covered.people,
-        **_accuracy(_table(context, application), firing, rows, first_choices),
+        **_accuracy(learning, table.outcome, firing, rows, first_choices),
     )
 
 
-def _accuracy(table: DecisionTable, firing: Firing, rows: Rows, concluded: Array) -> dict[str, object]:
+def _accuracy(learning: Sample, outcome: Answers, firing: Firing, rows: Rows, concluded: Array) -> dict[str, object]:
     """How each object's first choice fares, if the new objects have the decision."""
-    outcome = table.outcome
     if outcome.name not in rows.population.answers:
         return {}
     is_known, weights = rows.satisfying(State(outcome.name, "answered")), rows.mass.weight
@@ -109,7 +112,7 @@ def _accuracy(table: DecisionTable, firing: Firing, rows: Rows, concluded: Array
     scores |= {"correct": correct, "chance_correct": by_chance}
     if not outcome.feature.is_category:
         return scores
-    learnt = table.population.masses[outcome.name][FIRST:]
+    learnt = learning.masses([outcome])[0][FIRST:]
     majority = int(learnt.weight.argmax())
     quoted = Quoted(outcome.values[majority], learnt.people[majority])
     return scores | {

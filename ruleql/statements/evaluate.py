@@ -68,8 +68,7 @@ def _store_feature(
 
 
 def _feature_measures(top: float, answered: float, optional_counts: Array) -> dict[str, float | None]:
-    delta = usefulness.gap(optional_counts)
-    return {"top_share": float(top / answered) if answered else None, "delta": None if delta is None else float(delta)}
+    return {"top_share": float(top / answered) if answered else None, "delta": usefulness.gap(optional_counts)}
 
 
 def _store_values(
@@ -84,9 +83,12 @@ def _store_values(
             predicts, context.conditions.quoted(population, [*found.predicts.values()]), strict=True
         ):
             column[list(found.predicts)] = cells
-    # The word "other" is ruleql's own, unless it is also a value that a few gave.
-    other = answers.place("other") if (found.merge_into == len(counts)).any() else None
-    target_givers = np.concatenate([givers, [np.inf if other is None else givers[other], 0]])
+    targets = None
+    if found.merge_into.max(initial=-1) >= 0:
+        # The word "other" is ruleql's own, unless it is also a value that a few gave.
+        other = answers.place("other")
+        target_givers = np.concatenate([givers, [np.inf if other is None else givers[other], 0]])
+        targets = Quoted(texts[found.merge_into], target_givers[found.merge_into])
     context.store.add(
         "feature_values",
         Measured(_value_shares, (counts, judgement.answered.weight)),
@@ -95,7 +97,7 @@ def _store_values(
         count=counts,
         people=answers.by_value(judgement.mass.people),
         verdict=found.verdicts,
-        merge_into=Quoted(texts[found.merge_into], target_givers[found.merge_into]),
+        merge_into=targets,
         predicts=predicts,
     )
 

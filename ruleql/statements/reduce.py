@@ -33,7 +33,8 @@ def _reduce(store: Store, table: DecisionTable) -> None:
     found = reduce(attributes, decisions, mass.weight)
 
     names, total = [answers.name for answers in table.conditions], mass.weight.sum()
-    is_alone = are_alone([attributes[at] for at in found.reducts[0]], mass.people == 1)
+    could_be_alone = (mass.people == 1) & (found.possible.sizes == 1)
+    is_alone = are_alone([attributes[at] for at in found.reducts[0]], could_be_alone)
     store.add(
         "reductions",
         Measured(_shares, (found.dependency * total, mass.weight[is_alone].sum(), total)),
