@@ -19,11 +19,16 @@ lint: .venv/has-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/has-bench
+# SubDisc needs Java. The rows on public tables need TABLES; see docs/benchmarks.md.
+bench: .venv/has-bench .venv/older-numpy
 	$(BIN)/python benchmarks/run.py $(ONLY)
 
 cluster: .venv/has-servers
 	$(BIN)/python tests/servers.py
+
+.venv/older-numpy: | $(BIN)/python
+	$(PYTHON) -m venv $@
+	$@/bin/python -m pip install --quiet pysubgroup
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 HERE = Path(__file__).parent
 RULEQL = str(Path(sys.executable).with_name("ruleql"))
+OLDER_NUMPY = os.environ.get("OLDER_NUMPY", Path(sys.prefix, "older-numpy", "bin", "python"))
+"""The interpreter of pysubgroup, which cannot share ruleql's numpy."""
 
 
 class Measured(NamedTuple):
@@ -44,7 +46,8 @@ def python(code):
 
 
 def peer(script, *arguments, patience=600.0):
-    found = measure(sys.executable, HERE / "peers" / f"{script}.py", *arguments, patience=patience)
+    interpreter = OLDER_NUMPY if script == "subgroups_pysubgroup" else sys.executable
+    found = measure(interpreter, HERE / "peers" / f"{script}.py", *arguments, patience=patience)
     if found.status > 0:
         raise SystemExit(f"{script} failed")
     return found

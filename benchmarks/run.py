@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import real
 from measure import HERE, RULEQL, measure, peer, python, ruleql
 
 MULTIS = {"wide": 6, "narrow": 3, "dozen": 12, "sparse": 1, "mixed": 2}
@@ -20,10 +21,14 @@ def _make(*arguments):
     return tables.table(*arguments)
 
 
-def table(*arguments):
-    """Made in another process, since a child's peak memory starts from its parent's."""
+def elsewhere(work, *arguments):
+    """Done in another process, since a child's peak memory starts from its parent's."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_make, *arguments).result()
+        return pool.submit(work, *arguments).result()
+
+
+def table(*arguments):
+    return elsewhere(_make, *arguments)
 
 
 def profile(shape, more=""):
@@ -167,6 +172,27 @@ def search():
         )
 
 
+def _with_peers(job, prepared):
+    ours = ruleql(prepared.path, prepared.profile() + "rules r from T { method search }")
+    beam = peer("subgroups_subdisc", prepared.path, prepared.positive[0])
+    row(f"`search` with numbers and findings, {job}", ours, "SubDisc's beam, one outcome", beam)
+    exact = peer("subgroups_pysubgroup", prepared.path, prepared.positive[0], patience=40 * ours.seconds)
+    row("the same", ours, "pysubgroup, exact, one outcome", exact)
+    return ours
+
+
+def numbers():
+    for name in ("adult", "bank-marketing", "uci-dropout") if real.is_given() else ():
+        _with_peers(name, elsewhere(real.prepared, name))
+    _with_peers("8 numbers and 12 categories, 20k rows", real.Prepared(table("blend", 20_000), ("yes",)))
+    tenth = _with_peers("20 numbers, 100k rows", real.Prepared(table("numbers", 100_000), ("yes",)))
+    large = real.Prepared(table("numbers", 1_000_000), ())
+    ours = ruleql(large.path, large.profile() + "rules r from T { method search }")
+    row("`search` with numbers and findings, 20 numbers, 1M rows", ours, "100k rows", tenth)
+    many, few = (ruleql(large.path, f"profile P from s {{ optional {n} number }}\nevaluate P") for n in ("n1", "n2"))
+    row("`evaluate`, a number with 700,000 values, 1M rows", many, "one with 100 values", few)
+
+
 def analysis():
     for job, path in (("18 single-valued conditions, 10k rows", table("singles", 10_000)), mushroom()):
         found = {}
@@ -207,7 +233,9 @@ def huge():
     )
 
 
-GROUPS = {group.__name__: group for group in (startup, evaluate, files, classes, report, search, analysis, huge)}
+GROUPS = {
+    group.__name__: group for group in (startup, evaluate, files, classes, report, search, numbers, analysis, huge)
+}
 
 if __name__ == "__main__":
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

@@ -66,6 +66,20 @@ def dense(rows=8124):
     return pl.DataFrame(columns | {"outcome": _labelled(species % 2, "result")})
 
 
+def amounts(rows, numbers, categories=0, seed=11):
+    """Numbers of several shapes that go together a little, and an outcome that leans on a few of them."""
+    random = np.random.default_rng(seed)
+    mixing = np.random.default_rng(seed + 1).normal(size=(3, numbers)) / 2
+    latent = random.normal(size=(rows, 3)) @ mixing + random.normal(size=(rows, numbers))
+    shapes = (lambda x: x.round(3), lambda x: np.exp(x + 8).round(2), lambda x: (x * 9 + 40).round(), np.expm1)
+    columns = {f"n{n}": shapes[n % 4](latent[:, n]) for n in range(numbers)}
+    columns |= {name: np.maximum(columns[name], 0).round(1) for name in list(columns)[3::4]}
+    group = np.digitize(latent[:, 0] + random.normal(size=rows), [-1.5, -0.5, 0.5, 1.5])
+    columns |= {f"c{n}": _labelled(_single(random, group, 3 + n % 6), "answer") for n in range(categories)}
+    lean = latent[:, 0] / 2 + (np.abs(latent[:, 1]) < 0.5) + 1.5 * ((latent[:, 2] > 0.5) & (latent[:, 3] < 0)) - 2
+    return pl.DataFrame(columns | {"outcome": np.where(random.logistic(size=rows) < lean, "yes", "no")})
+
+
 SHAPES = {
     "wide": lambda rows: survey(rows, 24, 6),
     "narrow": lambda rows: survey(rows, 4, 3),
@@ -76,6 +90,9 @@ SHAPES = {
     "mixed": lambda rows: survey(rows, 6, 2, options=8, picks=2, unknown=0.02, outcomes=12, extras=True, seed=7),
     "binary": lambda rows: binary(rows, 200),
     "dense": dense,
+    "numbers": lambda rows: amounts(rows, 20),
+    "blend": lambda rows: amounts(rows, 8, 12, seed=23),
+    "thirty": lambda rows: amounts(rows, 18, 12, seed=5),
 }
 
 
