@@ -65,12 +65,19 @@ class Population:
         """How many people gave the rarest value that a condition's text quotes."""
         answers, people = self.answers[condition.feature], self.value_people(condition.feature)
         if answers.feature.is_number:
-            is_quoted = isinstance(condition, Among)
-            return min(self._people_with(Among(answers.name, (v,))) for v in condition.values) if is_quoted else np.inf
+            return min((self._number_givers(condition, value) for value in condition.values), default=np.inf)
         # A bound may be any number, but a value that is not in the domain was given by nobody.
         unplaced = 0 if isinstance(condition, Among) else np.inf
         places = map(answers.place, condition.values)
         return min((unplaced if place is None else people[place] for place in places), default=np.inf)
+
+    def _number_givers(self, condition: Condition, value: str) -> float:
+        """A round bound quotes nobody. Between close answers there is no round one, and a cut may be an answer."""
+        exactly = Among(condition.feature, (value,))
+        if isinstance(condition, Among):
+            return self._people_with(exactly)
+        is_round = float(f"{float(value):.3g}") == float(value)
+        return np.inf if is_round else self._people_with(exactly) or np.inf
 
     def _people_with(self, condition: Condition) -> float:
         sql = f"SELECT {counting.sums(self.weighing.parts[:1])} FROM {self.coded.where(self.test(condition)).sql}"
