@@ -7,7 +7,8 @@ from unittest.mock import patch
 
 import numpy as np
 from hypothesis import strategies as st
-from twins import UNKNOWN, Row, offered_conditions, satisfies
+from search_twins import offered_conditions
+from twins import UNKNOWN, Row, satisfies
 
 from ruleql.methods.sets import Sets
 from ruleql.methods.tolerance import Attribute

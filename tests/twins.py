@@ -105,25 +105,6 @@ def fisher(n, n_a, n_b, n_ab):
     return stats.hypergeom.sf(n_ab - 1, n, n_b, n_a)
 
 
-def offered_conditions(name, cells, kind):
-    """Each as its text, its feature unless it may be combined with others of it, and its rows."""
-    answers = {x: cell for x, cell in enumerate(cells) if isinstance(cell, frozenset)}
-    values = sorted(set().union(*answers.values()))
-    tests = [("has" if kind == "set" else "=", value, lambda cell, v=value: v in cell) for value in values]
-    if kind == "ordered":
-        tests += [(">=", value, lambda cell, v=value: min(cell) >= v) for value in values[1:-1]]
-        tests += [("<=", value, lambda cell, v=value: min(cell) <= v) for value in values[1:-1]]
-    for operator, value, test in tests:
-        yield (
-            f"{name} {operator} {value}",
-            None if operator == "has" else name,
-            {x for x in answers if test(answers[x])},
-        )
-    for state, cell in (("missing", None), ("empty", frozenset())):
-        if cell in cells:
-            yield f"{name} is {state}", name, {x for x in range(len(cells)) if cells[x] == cell}
-
-
 class Row(NamedTuple):
     """What a test needs of an object: it stands for `times` people of this weight each."""
 
@@ -230,51 +211,6 @@ def satisfies(cell, operator, values, admits_unknown=False):
             excess = float(min(cell)) - float(values[0])
             return {"<": excess < 0, "<=": excess <= 0, ">": excess > 0, ">=": excess >= 0}[operator]
     return operator == "is answered" or (operator == "is empty" and not cell)
-
-
-def possible_premises(conditions, size):
-    """Each as positions in a list of offered conditions."""
-    for premise in combinations(range(len(conditions)), size):
-        features = [conditions[at][0].split()[0] for at in premise]
-        if all(features.count(conditions[at][1]) <= 1 for at in premise):
-            yield premise
-
-
-def search(conditions, rows, longest, support, confidence, best):
-    """Every premise is tried."""
-    weights, factor = scaled_weights(rows), cluster_factor(rows)
-    having = {row.decision: set() for row in rows}
-    for x, row in enumerate(rows):
-        having[row.decision].add(x)
-
-    def mass(some):
-        return sum(weights[x] for x in some)
-
-    n, rules = sum(weights), {}
-    for size in range(1, longest + 1):
-        for premise in possible_premises(conditions, size):
-            admitted = set.intersection(*(conditions[at][2] for at in premise))
-            for decision, members in having.items():
-                n_a, n_ab = mass(admitted), mass(admitted & members)
-                q = index(n, n_a, mass(members), n_ab) if len(having) > 1 else 0
-                people = sum(rows[x].times for x in admitted & members)
-                qualifies = people >= max(support, 1) and n_ab >= confidence * n_a - 1e-9 and q < 0
-                rules[premise, decision] = (admitted, n_a, n_ab, q, qualifies)
-
-    def gains(rule, shorter, decision):
-        (admitted, n_a, n_ab, q, _), (wider, m_a, m_ab, other, qualifies) = rule, shorter
-        if qualifies and q >= other and 2 * (n_a - n_ab) * m_a > (m_a - m_ab) * n_a + 1e-9:
-            return False
-        inside, others = ([rows[x] for x in side] for side in (admitted, wider - admitted))
-        return p_value(inside, others, decision, factor) * len(conditions) < 0.05 - 1e-12
-
-    kept = []
-    for (premise, decision), rule in rules.items():
-        _, n_a, n_ab, q, qualifies = rule
-        shorter = (rules[some, decision] for size in range(1, len(premise)) for some in combinations(premise, size))
-        if qualifies and all(gains(rule, other, decision) for other in shorter):
-            kept.append((q, -round(n_ab, 9), " and ".join(conditions[at][0] for at in premise), decision, n_a))
-    return [(text, decision, n_a, -n_ab) for _, n_ab, text, decision, n_a in sorted(kept)[:best]]
 
 
 def implication(n, a, b):

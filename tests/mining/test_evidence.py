@@ -4,6 +4,7 @@ import pytest
 import twins
 from conftest import rows
 from examples import DESIGNS, example, stored_rules, written_rules
+from search_twins import possible_premises
 
 import ruleql
 
@@ -14,7 +15,7 @@ def rules_that_could_have_come_up(table, method, rule, rules):
         return len(rules)
     if method in ("classes", "cover"):
         return len((twins.maximal_classes if method == "classes" else twins.greedy_cover)(table.table)) * decisions
-    premises = len(list(twins.possible_premises(table.offered(), len(rule["conditions"]))))
+    premises = len(possible_premises(table.offered(), len(rule["conditions"])))
     return (2 if method == "search" else len(table.kinds)) * premises * decisions
 
 

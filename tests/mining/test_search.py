@@ -3,14 +3,22 @@
 from fractions import Fraction
 
 import pytest
-import twins
 from conftest import rows
 from examples import DESIGNS, example, examples
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from search_twins import Search, each_value
 
 import ruleql
 from ruleql import printer
+
+
+def searched(table, design, longest, support=5, confidence=0, best=100):
+    decisions = [frozenset([decision]) for decision in table.decisions]
+    conclusions = each_value("d", decisions, "single", range(len(decisions)))
+    rules = Search(table.offered(), conclusions, table.rows(design), longest, support, confidence).rules(best)
+    return [(rule.premise, rule.conclusion.operand, rule.n_a, rule.n_ab) for rule in rules]
+
 
 RULES = "select premise, decision, n_a, n_ab from rules where rule_set = '{}' order by rank"
 
@@ -29,7 +37,7 @@ def test_search_equals_exhaustive_enumeration(example, design, longest, support,
         f"method search; max conditions {longest}; min support {support}; min confidence {confidence}%; best {best}"
     )
     results = ruleql.run(example.spec(f"rules r from T {{ {settings} }}", design))
-    expected = twins.search(example.offered(), example.rows(design), longest, support, Fraction(confidence, 100), best)
+    expected = searched(example, design, longest, support, Fraction(confidence, 100), best)
     assert rows(results, RULES.format("r")) == [pytest.approx(rule) for rule in expected]
 
 
@@ -40,7 +48,7 @@ def test_a_second_condition_must_gain_under_the_design(design):
     for seed in (1, 7, 11):
         table = example(seed, rows=250, columns=2)
         for name in longer:
-            expected = twins.search(table.offered(), table.rows(name), 2, 5, 0, 100)
+            expected = searched(table, name, longest=2)
             longer[name] += sum(" and " in premise for premise, *_ in expected)
         results = ruleql.run(table.spec("rules r from T { method search; max conditions 2 }", design))
         assert rows(results, RULES.format("r")) == [pytest.approx(rule) for rule in expected]
@@ -58,9 +66,7 @@ def test_found_rules_parse_back_to_the_same_counts(seed):
 def test_search_corrects_for_every_rule_that_could_have_come_up():
     table = example(11, rows=400, columns=3)
     results = ruleql.run(table.spec("rules r from T { method search; max conditions 1; conclude {x} }"))
-    offered = sum(
-        len(list(twins.offered_conditions("f", table.column(at), kind))) for at, kind in enumerate(table.kinds)
-    )
+    offered = len(table.offered())
     p_value, p_adjusted = rows(results, "select p_value, p_adjusted from rules where rank = 1")[0]
     assert p_adjusted == pytest.approx(p_value * offered) and p_adjusted < 1
 

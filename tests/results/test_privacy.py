@@ -32,6 +32,9 @@ PLANTED = {
     "result": dict.fromkeys([27, 28, 29, 30], "secretresult"),
     "fees": dict.fromkeys(range(27, 36), "late"),
     "later": {36: "secretlate"},
+    # No round number lies between these, so the cut that parts them is one person's number.
+    "hours": {17: "1.987654", 18: "1.987655", 19: "-987654", 27: "987654"},
+    "mark": {31: "50.987654"},
 }
 DESIGNS = {"plain": "", "weighted": "weight by w", "counted": "count by times", "clustered": "cluster by person"}
 USED = "# secretnote\ndomain Shift = {morning, evening = evening | secretspelling, mandatory secretshift}"
@@ -56,6 +59,8 @@ profile P from s {
     optional pet in {cat, dog} otherwise missing
     optional age bins {young < 30, old < 987654, secretoldest}
     optional later when team = a
+    optional hours number
+    optional mark number
     mandatory result
 }
 evaluate P { by team }
@@ -63,6 +68,15 @@ table T from P { conditions team, shift, tools, pay, mood, fees; decision result
 table Few from P { conditions team, pies; decision result }
 table Useful from P { conditions useful; decision result }
 table Names from P { conditions comment, fees; decision name }
+table Timed from P { conditions hours, mark, team; decision result }
+table Marks from P { conditions hours, tools; decision mark }
+table Hours from P { conditions mark, fees; decision hours }
+table Tools from P { conditions mark, result; decision tools }
+rules timed from Timed { method search; min support 1; max conditions 2; by team }
+rules marks from Marks { method search; min support 1; max conditions 2; holdout 20% }
+rules long from Hours { method search; min support 1; max conditions 1; by team }
+rules kits from Tools { method search; min support 1; max conditions 1 }
+rules bounds from Marks { if hours > 1.987654 then mark > 50; if hours <= 3 then mark <= 50.987654 }
 rules groups from Few { by team; best 5 }
 rules covered from T { method cover; holdout 20% }
 rules short from Few { method shortest }
@@ -82,6 +96,7 @@ rules hunches from T {
 apply hunches to new
 apply groups to s
 apply named to s
+apply marks to s
 reduce Few
 reduce Names
 implications T { threshold 0.6 }
@@ -100,6 +115,8 @@ NOT_PEOPLE = {
     "classes",
     "rules",
     "variables",
+    "position",
+    "findings",
 }
 NOTES_ON_PEOPLE = "'where', 'zero_weight', 'grouped', 'no_decision', 'sent_to_other', 'sent_to_missing', 'when_discarded', 'short_rows'"
 
@@ -131,6 +148,9 @@ def survey():
             "times": 1 if n < 40 or n >= PEOPLE - 6 else random.choice([1, 2, 4]),
             "person": f"secretperson{min(n, PEOPLE - 6)}",
         }
+        # Nobody shares a mark, and the hours tell the result.
+        person["mark"] = f"{n + 300 * (tools == 'pen')}.987654"
+        person["hours"] = "1" if person["result"] == "fail" and n % 5 else str(2 + n % 3)
         people.append(person | {column: cells[n] for column, cells in PLANTED.items() if n in cells})
     return people
 
@@ -213,6 +233,10 @@ def test_shares_follow_from_the_rounded_counts(runs):
         "select top_share * answered as n from features",
         "select holdout_confidence * holdout_n_a as n from rules",
         "select confidence * n_a - n_ab as n from rules",
+        "select confidence * n_a - n_ab as n from findings",
+        "select new_confidence * new_n_a - new_n_ab as n from findings",
+        "select holdout_confidence * holdout_n_a as n from findings",
+        "select share * answered - count as n from feature_histograms join features using (profile, feature) where segment is null",
         "select n_a - n_ab - counterexamples as n from rules",
     ]
     if not rows(rounded, "from run where weighted"):
@@ -244,6 +268,7 @@ def test_verdicts_ranks_and_reliable_are_those_of_the_exact_counts(runs):
         "select profile, segment, feature, verdict, conclusive from features",
         "select profile, segment, feature, value, verdict from feature_values",
         "select rule_set, segment, premise, conclusion, rank, reliable, selected from rules",
+        "select rule_set, segment, premise, conclusion, position, rank from findings",
         "select table_name, a, b, edge from implications",
         "select table_name, feature, core from condition_roles",
         "select table_name, features::text from reducts",
@@ -252,6 +277,20 @@ def test_verdicts_ranks_and_reliable_are_those_of_the_exact_counts(runs):
     counts = "select rule_set, segment, rank, n, n_a, n_b, n_ab from rules"
     before = {row[:3]: row[3:] for row in rows(exact, counts)}
     assert all(row[3:] == pytest.approx(before[row[:3]], abs=2.5) for row in rows(rounded, counts))
+
+
+def test_no_summary_of_a_number_is_one_persons(runs):
+    exact, rounded, _ = runs
+    extremes = "select count(minimum), count(maximum) from feature_numbers"
+    assert rows(rounded, extremes) == [(0, 0)] != rows(exact, extremes)
+    quartiles = "select q1, median, q3 from feature_numbers where segment is null and feature = '{}'"
+    assert rows(rounded, quartiles.format("mark")) == [(None, None, None)]
+    assert rows(rounded, quartiles.format("hours")) == rows(exact, quartiles.format("hours"))
+    assert rows(rounded, "from feature_numbers where segment is not null and segment not in ('a', 'b', 'c')") == []
+    means = [(table, "decision_mean") for table in ("rules", "findings", "rule_sets")]
+    for table, column in [("feature_numbers", "mean"), ("feature_numbers", "sd"), *means]:
+        averages = [mean for (mean,) in rows(rounded, f"select {column} from {table} where {column} is not null")]
+        assert averages == [float(f"{mean:.3g}") for mean in averages] != []
 
 
 def test_a_drafted_spec_from_the_command_line(cli, tmp_path):

@@ -33,6 +33,11 @@ def unpacked(name, folder):
     return path
 
 
+def commented(results):
+    """A later format may reword a comment."""
+    return {row[:3] for row in rows(results, COMMENTS) if row[3]}
+
+
 def columns(results, table):
     return [(name, kind) for name, kind, *_ in rows(results, f"describe {table}")]
 
@@ -54,7 +59,7 @@ def today(tmp_path_factory):
         yield {False: plain, True: weighted}
 
 
-def test_every_table_column_type_row_and_comment_is_as_it_was(old):
+def test_every_table_column_type_and_row_is_as_it_was_and_keeps_a_comment(old):
     with duckdb.connect(old.path, read_only=True) as plain:
         for (table,) in rows(plain, PROMISED):
             stored = columns(plain, table)
@@ -62,7 +67,7 @@ def test_every_table_column_type_row_and_comment_is_as_it_was(old):
             names = ", ".join(f"#{at + 1}" for at in range(len(stored)))
             order = "order by all" if table.startswith(("tolerance.", "main.class_members")) else ""
             assert rows(old, f"select {names} from {table} {order}") == rows(plain, f"from {table} {order}")
-        assert set(rows(plain, COMMENTS)) <= set(rows(old, COMMENTS))
+        assert commented(plain) <= commented(old)
 
 
 def test_it_has_todays_tables_once_each(old, today):

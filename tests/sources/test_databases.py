@@ -40,12 +40,31 @@ evaluate G
 table U from s { conditions site, "box 1"; decision d }
 rules plain from U { method search }
 rules greedy from U { method cover }
+
+profile N from s {
+    key id; cluster by person; weight by w
+    optional age number; optional score number missing {999}; optional fee number reads {free = 0}
+    optional tools set; optional site; mandatory d
+}
+evaluate N { by site }
+table Numbers from N { conditions * except site; decision d }
+rules bounds from Numbers { method search; max conditions 2; conclude {x}; findings 2; best 8; holdout 25% }
+table Fees from N { conditions age, tools; decision fee }
+rules ends from Fees { method search; max conditions 2; cuts 4; findings 1; best 4 }
+rules dear from Fees { if age > 40.5 then fee >= 1000 }
+
+profile C from s { key id; count by times; optional age number; optional tools set; optional d }
+table Kits from C { conditions age, d; decision tools }
+rules kits from Kits { method search; max conditions 1; conclude {a, b}; findings 1; holdout 30% }
 """
 COMPARED = [
     "profiles",
     "features",
     "feature_values",
+    "feature_numbers",
+    "feature_histograms",
     "rules",
+    "findings",
     "classes",
     "reducts",
     "approximations",
@@ -68,6 +87,8 @@ def people():
                 "tools": ";".join(tools) or random.choice(["{}", None]),
                 "age": float(age),
                 "score": random.randrange(1000),
+                "fee": random.choice([f"${age * 20 + number % 400:,}.50"] * 8 + ["free", None]),
+                "times": 1 + number % 4,
                 "it's": random.choice(["x'); --", "back\\slash", "${java.version}", "Huế 100%", "?", None]),
                 "box 1": random.choice(["1", "0"]),
                 "box 2": random.choice(["yes", None]),

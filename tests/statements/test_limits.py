@@ -14,6 +14,7 @@ import ruleql
 
 EVERY = 'source s = "d.csv"\nprofile P from s { optional * }\n'
 SETS = 'source s = "d.csv"\ntable T from s { conditions *; decision c0 }\n'
+NUMBERS = "; ".join(f"optional c{at} number" for at in range(1, 150))
 
 
 def capped():
@@ -55,6 +56,13 @@ CASES = {
         SETS + "rules r from T { method search; max conditions 5 }",
         1,
         "max conditions 2",
+    ),
+    "search on numbers": (
+        lambda: table(3_000, 150, lambda random: str(random.randrange(1000))),
+        f'source s = "d.csv"\nprofile P from s {{ {NUMBERS}; mandatory c0 }}\n'
+        "table T from P { conditions *; decision c0 }\nrules r from T { method search; max conditions 4 }",
+        1,
+        "`cuts",
     ),
     "variables": (
         lambda: table(2_100, 2, lambda random: str(random.random())),

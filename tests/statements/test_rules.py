@@ -107,7 +107,7 @@ def test_one_number_is_one_step():
     profile P from s {{ optional x ordered; mandatory d }}
     evaluate P
     table T from P {{ conditions x; decision d }}
-    rules found from T {{ method search }}
+    rules found from T {{ method search; min support 40 }}
     rules written from T {{ if x >= 2.50 then d = q; if x = 2.50 then d = q; if x < 2.5 then d = p }}""")
     assert rows(results, "select count from feature_values where feature = 'x'") == [(10,), (30,), (10,), (20,)]
     assert rows(results, "select n_a from rules where rule_set = 'written' order by n_a") == [(10,), (30,), (60,)]
