@@ -58,6 +58,7 @@ def test_apply_equals_its_twin(seed, design):
         "chosen": written_rules(old) + "best 4",
         "classes": "best 6",
         "short": "method shortest; best 3",
+        "reliable": "",
     }
     text = "".join(f"rules {name} from T {{\n{body}\n}}\napply {name} to new\n" for name, body in statements.items())
     results = ruleql.run(old.spec(text + new.source("new", design), design))
@@ -66,10 +67,11 @@ def test_apply_equals_its_twin(seed, design):
     majority = max(set(old.decisions), key=lambda decision: sum(w for d, w in learnt if d == decision))
     for name in statements:
         rules = stored_rules(results, name)
-        usable = [rule for rule in rules if (rule["implication_index"] < 0 if name == "written" else rule["selected"])]
+        sound = [rule for rule in rules if rule["implication_index"] < 0 and (name == "written" or rule["reliable"])]
+        usable = [rule for rule in rules if rule["selected"]] or sound
         fired = {}
         for rule in sorted(usable, key=lambda rule: -round(rule["confidence"], 10)):
-            for x in new.admitted(rule["conditions"], admits_unknown=name in ("classes", "short")):
+            for x in new.admitted(rule["conditions"], admits_unknown=name not in ("written", "chosen")):
                 fired.setdefault(x, (rule["decision"], rule["rank"], rule["confidence"]))
         found = rows(
             results,
@@ -86,8 +88,33 @@ def test_apply_equals_its_twin(seed, design):
             "covered_people": sum(objects[x].times for x in fired),
             "judged_people": sum(objects[x].times for x in fired),
         }
+        if not fired:
+            expected |= dict.fromkeys(["correct", "majority", "majority_correct", "judged_people"])
         query = f"select {', '.join(expected)} from applications where rule_set = ?"
         assert results.records(query, name) == [pytest.approx(expected)]
+
+
+def test_with_a_set_as_the_decision_each_conclusion_takes_its_most_confident_rule():
+    results = ruleql.run("""source s = rows {
+        | id | age | d    |
+        | 1  | 20  | a;b  |
+        | 2  | 30  | a;b  |
+        | 3  | 40  | a    |
+        | 4  | 50  | {}   |
+        | 5  | 60  | {}   |
+    }
+    source new = rows {\n| age |\n| 25.5 |\n| 45 |\n| 70 |\n}
+    profile P from s { key id; optional age number; mandatory d set }
+    table T from P { conditions age; decision d }
+    rules r from T { if age <= 50 then d has a; if age <= 40 then d has a; if age <= 50 then d has b }
+    apply r to new""")
+    assert rows(results, "select object, decision, confidence, choice from predictions order by object, choice") == [
+        ("1", "a", 1, 1),
+        ("1", "b", 0.5, 2),
+        ("2", "a", 0.75, 1),
+        ("2", "b", 0.5, 2),
+        ("3", None, None, None),
+    ]
 
 
 TICKED = """source s = rows {

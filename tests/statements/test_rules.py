@@ -112,3 +112,16 @@ def test_one_number_is_one_step():
     assert rows(results, "select count from feature_values where feature = 'x'") == [(10,), (30,), (10,), (20,)]
     assert rows(results, "select n_a from rules where rule_set = 'written' order by n_a") == [(10,), (30,), (60,)]
     assert rows(results, "select n_a from rules where rule_set = 'found' and premise like 'x >= 2.5%'") == [(60,)]
+
+
+@pytest.mark.parametrize("owner", ["P", "s"])
+@pytest.mark.parametrize(("chosen", "expected"), [("*", ["age", "same"]), ("useful", ["age"])])
+def test_conditions_leave_out_names_and_patterns(chosen, expected, owner):
+    results = ruleql.run(f"""source s = rows {{
+        | age | gender | exit_day | exit_why | same | d |
+        | 1   | f      | 1        | a        | k    | x |
+        | 2   | m      | 2        | b        | k    | y |
+    }}
+    profile P from s {{ optional * }}
+    table T from {owner} {{ conditions {chosen} except gender, "exit_*"; decision d }}""")
+    assert rows(results, "select list(feature) from table_features where role = 'condition'") == [(expected,)]
