@@ -10,6 +10,7 @@ from ruleql.authoring.guesses import IDENTIFIER, Guess, guess
 from ruleql.authoring.layout import feature_lines, value_list
 from ruleql.authoring.multiselects import Boxes, tick_boxes
 from ruleql.authoring.naming import short_name, short_names
+from ruleql.authoring.outcome import outcome_lines
 from ruleql.dataset.tally import Weighing, tally
 from ruleql.diagnostics import DataError, Diagnostic, SpecError, data_error, suggestion
 from ruleql.header import Columns
@@ -48,7 +49,8 @@ def draft(path: Path, embedded: Embedded, decision: str | None, encoding: str | 
         raise type(error)(
             *(d._replace(hint=on_the_command_line) if "cp1258" in (d.hint or "") else d for d in error.diagnostics)
         ) from None
-    decided = data.column(decision) if decision else None
+    boxes = data.boxes_named(decision) if decision else None
+    decided = boxes.columns[0] if boxes else data.column(decision) if decision else None
     lines = [
         f"# A first spec for {shorten(' '.join(path.name.split()))}: {data.rows:,} rows, {len(data.names):,} columns."
     ]
@@ -57,8 +59,10 @@ def draft(path: Path, embedded: Embedded, decision: str | None, encoding: str | 
 
     key, weight = data.key(decided), data.weight(decided)
     body = [f"key {', '.join(map(data.reference, key))}"] if key else []
+    if len(key) > 1:
+        body.append(f"# If rows with one such id are one person, add: cluster by {data.reference(key[-1])}")
     body += [] if weight is None else [f"weight by {data.reference(weight)}"]
-    entries = list(data.entries({*key[-1:], weight}, decided))
+    entries = list(data.entries({*key[-1:], weight}, None if boxes else decided))
     features = [entry for entry in entries if not entry.guess.ignored]
     if not features:
         raise data_error(
@@ -82,11 +86,8 @@ def draft(path: Path, embedded: Embedded, decision: str | None, encoding: str | 
     ]
     lines += ["profile Record from data" + _block(body + [""] * bool(ignored) + ignored), "", "evaluate Record"]
     if decided is not None and len(features) > 1:
-        outcome = printer.word(names[[entry.position for entry in features].index(decided)])
-        lines += ["", "# Leave out of the conditions whatever is only known after the outcome."]
-        lines += [f"table Outcomes from Record {{ conditions *; decision {outcome} }}", ""]
-        lines += ["# The commonest outcome may crowd out the others; `conclude {value}` looks for just one."]
-        lines += [f"rules patterns from Outcomes {{ method search; min support {max(5, data.rows // 100)} }}"]
+        place = [entry.position for entry in features].index(decided)
+        lines += ["", *outcome_lines(names[place], features[place].guess, data.rows)]
     return "\n".join(lines) + "\n"
 
 
@@ -159,6 +160,17 @@ class _Data:
         if self.markers:
             yield f"missing {printer.values(sorted(self.markers.values()))}  # remove any that is a real answer"
 
+    def boxes_named(self, name: str) -> Boxes | None:
+        """The multi-select that a pattern or its question picks, unless a single column is meant."""
+        found = set(self.columns.find(name))
+        if len(found) == 1:
+            return None
+        for boxes in tick_boxes(self.names, self.cells):
+            question = _question(boxes)
+            if found.issuperset(boxes.columns) or fold(name) in (fold(question), fold(short_name(question))):
+                return boxes
+        return None
+
     def column(self, name: str) -> int:
         found = self.columns.find(name) or [
             at for at, text in enumerate(self.names) if fold(name) in (short_name(text), str(at + 1))
@@ -168,8 +180,8 @@ class _Data:
             raise SpecError(
                 Diagnostic(message, hint="give the column's number" if found else suggestion(name, self.names))
             )
-        if found[0] in self.header.lists or not self.cells[found[0]]:
-            raise SpecError(Diagnostic(f"{name} cannot be the decision", hint="choose a column with one value a row"))
+        if not self.cells[found[0]]:
+            raise SpecError(Diagnostic(f"{name} cannot be the decision", hint="choose a column that has answers"))
         return found[0]
 
     def reference(self, position: int) -> str:
@@ -248,11 +260,15 @@ class _Data:
         if boxes.says_no and (self.markers or all(self.cells[at].total() == self.rows for at in boxes.columns)):
             clauses.append('empty {""}')
         return _Entry(
-            boxes.stem.rstrip(" -[:_./"),
+            _question(boxes),
             origin,
             Guess(" ".join(clauses), comment=f"{len(boxes.columns)} tick boxes"),
             first,
         )
+
+
+def _question(boxes: Boxes) -> str:
+    return boxes.stem.rstrip(" -[:_./")
 
 
 def _header_rows(grid: Grid) -> int:

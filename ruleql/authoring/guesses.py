@@ -1,15 +1,17 @@
 """What one column most likely is, from its distinct cells."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping
+from itertools import accumulate
 from typing import NamedTuple
 
 from ruleql import printer
 from ruleql.authoring import scales
 from ruleql.authoring.multiselects import Counts, Joined, joined_options
 from ruleql.cells.numbers import AmbiguousNumber, plain_numbers, without_unit
-from ruleql.text import fold, shorten
+from ruleql.text import fold, number_text, shorten
 
 _SMALL_DOMAIN = 12
 _MOST_OPTIONS = 100
@@ -29,6 +31,8 @@ class Guess(NamedTuple):
     """The values of a closed domain, which comes last."""
     comment: str = ""
     ignored: bool = False
+    median: str | None = None
+    """Of a number, as a spec writes it."""
 
 
 def merged(cells: Counts) -> Counter[str]:
@@ -54,7 +58,7 @@ def guess(name: str, cells: Counts, is_list: bool, is_decision: bool) -> Guess:
         return Guess('set empty {""}', tuple(values), "one tick box; add `when` if some were not asked")
     if not is_list and (numeric := _numeric(name, values, is_decision)):
         return numeric
-    if not is_decision and (joined := joined_options(cells, is_list)):
+    if joined := joined_options(cells, is_list):
         return _set(joined)
     once = sum(count == 1 for count in values.values())
     is_open_ended = re.search(r"specify|other|comment|explain", name, re.I) and once > len(values) / 2
@@ -98,7 +102,7 @@ def _numeric(name: str, values: Counter[str], is_decision: bool) -> Guess | None
     try:
         numbers = plain_numbers(texts, None)
     except AmbiguousNumber:
-        return Guess(comment="numbers such as 1,234: give the source a `decimal` mark, then add bins")
+        return Guess(comment="numbers such as 1,234: give the source a `decimal` mark, then add `number`")
     counts: Counter[float] = Counter()
     words = []
     for (value, count), number in zip(values.items(), numbers, strict=True):
@@ -117,13 +121,24 @@ def _numeric(name: str, values: Counter[str], is_decision: bool) -> Guess | None
             tuple(sorted((value for value in values if value not in markers), key=lambda value: (len(value), value))),
         )
     if not unit and scales.are_codes(name, counts):
-        return Guess(missing.strip(), comment=f"{len(counts)} codes; add `ordered` or `bins` if they are amounts")
-    if not unit and len(counts) <= (_SMALL_DOMAIN // 2 if is_decision else _SMALL_DOMAIN):
-        return Guess(f"{missing}ordered", comment=f"{_written(min(counts))} to {_written(max(counts))}")
-    return Guess(
-        missing + _bins(counts, 2 if is_decision else 3, "%" * (unit == "%")),
-        comment=f"from {min(counts):g} to {max(counts):g}; set your own limits",
-    )
+        return Guess(missing.strip(), comment=f"{len(counts)} codes; add `number` if they are amounts")
+    extent = f"{_written(min(counts))} to {_written(max(counts))}"
+    is_short = len(counts) <= (_SMALL_DOMAIN // 2 if is_decision else _SMALL_DOMAIN)
+    has_even_steps = all(number * 2 % 1 == 0 for number in counts)
+    if is_short and has_even_steps and not unit:
+        return Guess(f"{missing}ordered", comment=extent)
+    comment, median = extent + (f", in {unit}" if unit else ""), _median(counts)
+    if unit == "%":
+        comment, median = f"{comment}; 50% reads as 0.5", round(median / 100, 12)
+    if words:
+        comment += f"; if {printer.word(shorten(words[0], 30))} stands for a number, move it to `reads`"
+    return Guess(f"{missing}number", comment=comment, median=number_text(median))
+
+
+def _median(counts: Mapping[float, int]) -> float:
+    numbers = sorted(counts)
+    up_to = list(accumulate(counts[number] for number in numbers))
+    return numbers[bisect_left(up_to, up_to[-1] / 2)]
 
 
 def _no_answer_codes(counts: Mapping[float, int]) -> list[int]:
@@ -139,13 +154,5 @@ def _no_answer_codes(counts: Mapping[float, int]) -> list[int]:
 
 
 def _written(number: float) -> str:
-    return f"{number:z.12f}".rstrip("0").rstrip(".")
-
-
-def _bins(counts: Mapping[float, int], wanted: int, unit: str) -> str:
-    """The names give the ranges, so that a rule can be read without the spec."""
-    cuts = [_written(cut) + unit for cut in scales.cut_points(counts, wanted)]
-    middle = (f"middle (up to {cut})" for cut in cuts[1:])
-    names = [f"low (up to {cuts[0]})", *middle, f"high (over {cuts[-1]})"]
-    ends = [*(f" <= {cut}" for cut in cuts), ""]
-    return "bins {" + ", ".join(printer.word(name) + end for name, end in zip(names, ends, strict=True)) + "}"
+    short = float(f"{number:.6g}")
+    return number_text(number) if short == number or number % 1 == 0 else f"about {number_text(short)}"

@@ -2,7 +2,9 @@
 
 from collections.abc import Collection
 
+from ruleql.header import Columns
 from ruleql.language.parser import parse_file
+from ruleql.language.syntax import Node
 from ruleql.model import Feature, Profile, Spec
 from ruleql.text import fold
 
@@ -24,6 +26,8 @@ class Needs:
             )
             for word in named:
                 self.keep(by_fold[fold(word.text)], f"table {table.name} names it")
+            if table.name in statements:
+                self._keep_exceptions(table.name, statements[table.name])
             if table.decision:
                 self._quoted[table.decision] = f"it is the decision of {table.name}"
         rule_sets = [rules for rules in spec.rule_sets.values() if spec.tables[rules.table].profile is profile]
@@ -43,8 +47,18 @@ class Needs:
         if name:
             self._reasons.setdefault(name, reason)
 
+    def _keep_exceptions(self, table: str, statement: Node) -> None:
+        """A name or a pattern after `except` must still fit some feature."""
+        names = list(self._profile.features)
+        for node in statement.each("every_condition", "useful_conditions"):
+            for word in node.words:
+                fitting = [names[at] for at in Columns(names).find(word.text)]
+                if fitting and all(name in self._idle for name in fitting):
+                    self.keep(fitting[0], f"the `except` of table {table} names it")
+
     def _quote(self, name: str, reason: str) -> None:
-        self.keep(name, reason)
+        # A test on the numbers behind some bins needs the feature, but not its bins.
+        self.keep(self._profile.feature(name).label, reason)
         self._quoted.setdefault(name, reason)
 
     def kept(self) -> dict[str, str]:
@@ -57,7 +71,8 @@ class Needs:
         for name in staying:
             for test in features[name].when:
                 self._quote(test.feature, f"it says who was asked {name}")
-                staying += [test.feature] * (test.feature in features and test.feature not in staying)
+                tested = self._profile.feature(test.feature).label
+                staying += [tested] * (tested in features and tested not in staying)
         return self._reasons
 
     def fixed_values(self, feature: Feature) -> str | None:

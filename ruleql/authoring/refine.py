@@ -10,6 +10,7 @@ import numpy as np
 from ruleql import printer
 from ruleql.authoring.layout import member, value_list
 from ruleql.authoring.needs import Needs
+from ruleql.authoring.ranges import bins_name, steps_name
 from ruleql.language.parser import parse_file
 from ruleql.language.syntax import Node
 from ruleql.mining.verdicts import Judgement
@@ -143,7 +144,8 @@ class _Refiner:
         feature, values = judgement.answers.feature, judgement.answers.values
         found = self.judge.values([judgement])[0]
         targets = np.array([*values, "other", None], object)[found.merge_into]
-        rows = list(zip(values, judgement.counts, found.verdicts, targets, strict=True))
+        people = judgement.answers.by_value(judgement.mass.people)
+        rows = list(zip(values, people, found.verdicts, targets, strict=True))
         merges = {value: target for value, _, _, target in rows if target is not None}
         unused = [value for value, _, verdict, _ in rows if verdict == "unused" and value != "other"]
         if not (merges or unused) or not any(count and value not in merges for value, count, _, _ in rows):
@@ -169,7 +171,7 @@ class _Refiner:
         clause = node and next(node.each("in", "bins"), None)
         position = self._position(feature.name)
         if feature.bounds is not None and clause:
-            keyword, members, tail = "bins", list(_bins(clause, values, merges, unused)), ""
+            keyword, members, tail = "bins", list(_bins(feature, clause, values, merges, unused)), ""
         else:
             keyword, (members, tail) = "in", _members(feature, values, merges, unused)
         used = (clause.span.start if clause else position + 20) - self.editor.line_start(position) + len(tail)
@@ -210,24 +212,22 @@ def _members(
             kept[target] = into._replace(spellings=into.spellings + domain[name].spellings)
     for target in set(merges.values()) - {"other"}:
         merged = [name for name in values if target in (name, merges.get(name))]
-        kept[target] = kept[target]._replace(name=_range_name(merged))
+        kept[target] = kept[target]._replace(name=steps_name(merged))
     if catches_all and kept.get("other") == Value("other", ("other",)) and len(kept) > 1:
         del kept["other"]
     return list(map(member, kept.values())), " otherwise other" if catches_all and not feature.otherwise else ""
 
 
-def _bins(clause: Node, values: Sequence[str], merges: dict[str, str], unused: Sequence[str]) -> Iterator[str]:
+def _bins(
+    feature: Feature, clause: Node, values: Sequence[str], merges: dict[str, str], unused: Sequence[str]
+) -> Iterator[str]:
     """A bin that goes leaves its range to a neighbour, which ends where the last of them ended."""
     owners = [None if value in unused else merges.get(value, value) for value in values]
     for at, owner in enumerate(owners):
         owners[at] = owner or (owners[at - 1] if at else None) or next(filter(None, owners))
-    for _, same in groupby(zip(owners, values, clause.nodes, strict=True), lambda entry: entry[0]):
-        entries = list(same)
-        last = entries[-1][2]
-        name = _range_name([value for _, value, _ in entries if value not in unused])
+    ends = [None, *(feature.bounds or ()), None]
+    for _, same in groupby(range(len(values)), owners.__getitem__):
+        places = list(same)
+        name = bins_name([values[at] for at in places], ends[places[0]], ends[places[-1] + 1], feature.in_percent)
+        last = clause.nodes[places[-1]]
         yield " ".join([printer.word(name), *last.texts[1:], *("".join(end.texts) for end in last.nodes)])
-
-
-def _range_name(values: Sequence[str]) -> str:
-    """Under one of their own names, merged steps of a scale would misstate the others."""
-    return values[0] if len(values) == 1 else f"{values[0]} to {values[-1]}"

@@ -1,10 +1,9 @@
-"""Guessing an order among a column's values, and bins for its numbers."""
+"""Guessing an order among a column's values, and whether its numbers are codes."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from itertools import accumulate, pairwise
-from math import floor, log10, sqrt
+from itertools import pairwise
+from math import sqrt
 
 from ruleql.text import fold
 
@@ -67,14 +66,3 @@ def are_codes(name: str, counts: Mapping[float, int]) -> bool:
     jumps = sum(max(abs(a - b) - 3 * sqrt(a + b), 0) for a, b in pairwise([0, *ordered, 0]))
     is_sparse = max(counts) - min(counts) > 20 * len(counts)
     return len(counts) <= 60 and (bool(_CODES.search(fold(name))) or (is_sparse and jumps > 3 * max(ordered)))
-
-
-def cut_points(counts: Mapping[float, int], bins: int) -> list[float]:
-    """Round numbers that split the objects into about equal parts; each ends a bin, inclusively."""
-    numbers = sorted(counts)
-    below = list(accumulate(counts[number] for number in numbers))
-    exact = [numbers[bisect_left(below, below[-1] * part / bins)] for part in range(1, bins)]
-    spread = numbers[bisect_left(below, below[-1] * 0.9)] - numbers[bisect_left(below, below[-1] * 0.1)]
-    digits = min(1 - floor(log10(spread or numbers[-1] - numbers[0])), 12)
-    cuts = {round(number, digits) for number in exact}
-    return sorted(cut for cut in cuts if numbers[0] <= cut < numbers[-1]) or [numbers[-2]]

@@ -22,6 +22,8 @@ class Heading(NamedTuple):
 
     text: str
     tone: Tone = "plain"
+    is_minor: bool = False
+    """Whether it may stand under another heading."""
 
 
 class Sentence(NamedTuple):

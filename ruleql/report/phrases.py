@@ -4,11 +4,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ruleql.report.reading import Reading
-from ruleql.text import shorten
+from ruleql.text import NUMBER, shorten
 
 _SYNONYMS = {"in": "=", "has any": "has", "has all": "has"}
 _MOST_PHRASES = 12
 _LONGEST_QUESTION = 140
+_LONGEST_BRIEF_QUESTION = 45
+_LOWER, _UPPER = (">", ">="), ("<", "<=")
+_LAST_WORDS = {"has all": "and", "!=": "nor", "lacks": "nor"}
 
 
 class StoredCondition(NamedTuple):
@@ -19,7 +22,7 @@ class StoredCondition(NamedTuple):
     values: list[str]
 
 
-def stored_conditions(reading: Reading, texts: Iterable[str]) -> dict[str, StoredCondition]:
+def _stored_conditions(reading: Reading, texts: Iterable[str]) -> dict[str, StoredCondition]:
     wanted = list(set(texts))
     found = reading.records("FROM conditions WHERE condition IN (SELECT unnest(?))", wanted) if wanted else []
     return {row["condition"]: StoredCondition(row["feature"], row["operator"], row["values"] or []) for row in found}
@@ -30,25 +33,67 @@ class Phrases:
 
     def __init__(self, reading: Reading, table: str, texts: Iterable[str]) -> None:
         self._say = reading.say
-        self._questions = reading.questions(table)
-        self._conditions = stored_conditions(reading, texts)
+        self._is_brief = reading.budget.is_brief
+        self._features = reading.features(table)
+        self._conditions = _stored_conditions(reading, texts)
 
     def condition(self, text: str) -> str:
-        if text not in self._conditions:
+        if not (condition := self._conditions.get(text)):
             return shorten(text, 200)
-        feature, operator, values = self._conditions[text]
-        shortened = [shorten(value, 80) for value in values]
-        return self._say(
-            f"op {_SYNONYMS.get(operator, operator)}",
-            question=_quotation(self._questions.get(feature, feature)),
-            values=self._say.series(shortened, last="and" if operator == "has all" else "or"),
-        )
+        question, operator = self._question(condition.feature), condition.operator
+        if _is_numeric(condition) and operator in _LOWER + _UPPER:
+            return self._say("bounded", question=question, bound=self._bound(condition))
+        values = self._say.series(self._values(condition), last=_LAST_WORDS.get(operator, "or"))
+        return self._say(f"op {_SYNONYMS.get(operator, operator)}", question=question, values=values)
 
     def premise(self, texts: list[str]) -> list[str]:
-        """A phrase for each condition."""
-        left_out = len(texts) - _MOST_PHRASES
-        phrases = [self.condition(text) for text in texts[:_MOST_PHRASES]]
-        return phrases + ([f"… (+{left_out})"] if left_out > 0 else [])
+        """A phrase for each condition, but one for the two ends of an interval."""
+        waiting = list(texts)
+        phrases: list[str] = []
+        while waiting and len(phrases) < _MOST_PHRASES:
+            text = waiting.pop(0)
+            if waiting and (interval := self._interval(text, waiting[0])):
+                phrases.append(interval)
+                del waiting[0]
+            else:
+                phrases.append(self.condition(text))
+        return phrases + ([f"… (+{len(waiting)})"] if waiting else [])
+
+    def _interval(self, first: str, second: str) -> str | None:
+        lower, upper = self._conditions.get(first), self._conditions.get(second)
+        if not (lower and upper and lower.feature == upper.feature):
+            return None
+        question = self._question(lower.feature)
+        if _is_numeric(lower) and _is_numeric(upper) and lower.operator in _LOWER and upper.operator in _UPPER:
+            return self._say("between", question=question, lower=self._bound(lower), upper=self._bound(upper))
+        if (lower.operator, upper.operator) == (">=", "<="):
+            return self._say(
+                "between steps", question=question, low=self._values(lower)[0], high=self._values(upper)[0]
+            )
+        return None
+
+    def _is_number(self, condition: StoredCondition) -> bool:
+        kind = self._features.get(condition.feature, {}).get("kind")
+        return kind == "number" and _is_numeric(condition)
+
+    def _values(self, condition: StoredCondition) -> list[str]:
+        if self._is_number(condition):
+            return [self._say.exact(float(value)) for value in condition.values]
+        return [shorten(value, 80) for value in condition.values]
+
+    def _bound(self, condition: StoredCondition) -> str:
+        return self._say(f"bound {condition.operator}", limit=self._values(condition)[0])
+
+    def _question(self, feature: str) -> str:
+        """In a brief report, a long question goes by its feature's name."""
+        question = self._features.get(feature, {}).get("question") or feature
+        is_too_long = self._is_brief and len(question) > _LONGEST_BRIEF_QUESTION
+        return _quotation(feature if is_too_long else question)
+
+
+def _is_numeric(condition: StoredCondition) -> bool:
+    """Also true of a scale's numbered steps, where "2 or above" could be taken for a better rank."""
+    return all(map(NUMBER.fullmatch, condition.values))
 
 
 def _quotation(question: str) -> str:

@@ -17,6 +17,11 @@ class Budget(NamedTuple):
     features: int
     values: int
     segments: int
+    bars: int
+    """Of a histogram."""
+    findings: int
+    """Of a rule set, over all its conclusions."""
+    segment_findings: int
     rules: int
     """Of each kind: reliable, possibly chance, and worst."""
     segment_rules: int
@@ -62,8 +67,8 @@ class Reading:
     def decision(self, table: str) -> Record:
         return next(feature for feature in self._table_features[table] if feature["role"] == "decision")
 
-    def questions(self, table: str) -> dict[str, str]:
-        return {feature["feature"]: feature["question"] for feature in self._table_features[table]}
+    def features(self, table: str) -> dict[str, Record]:
+        return {feature["feature"]: feature for feature in self._table_features[table]}
 
     def is_weighted(self, table: str) -> bool:
         """If so, its counts are sums of weights, and a reader must be given `people` instead."""

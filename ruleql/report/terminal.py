@@ -17,7 +17,18 @@ from ruleql.results.reader import StoredResults
 from ruleql.text import printable, shorten
 
 _BUDGET = Budget(
-    features=40, values=8, segments=6, rules=10, segment_rules=3, notes=8, implications=10, merges=12, is_brief=True
+    features=40,
+    values=8,
+    segments=6,
+    bars=5,
+    findings=9,
+    segment_findings=2,
+    rules=10,
+    segment_rules=3,
+    notes=8,
+    implications=10,
+    merges=12,
+    is_brief=True,
 )
 _NARROWEST, _WIDEST = 40, 100
 _LONGEST_PARAGRAPH = 1_500

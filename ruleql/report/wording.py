@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from math import floor, isfinite, log10
 from string import Formatter
 from typing import Any
 
 from ruleql.diagnostics import Diagnostic, SpecError, listing
 from ruleql.report.messages import LANGUAGES, MESSAGES
+from ruleql.text import number_text
 
 _DECIMAL_COMMA = str.maketrans(",.", ".,")
+_MOST_DIGITS = 6
 _OPTIONAL_PART = re.compile(r"\[([^\]]*)\]")
 
 
@@ -55,6 +58,28 @@ class Wording(Formatter):
         text = "" if value is None else f"{value:z,.{decimals}f}"
         return text.translate(_DECIMAL_COMMA) if self.language == "vi" else text
 
+    def exact(self, value: float) -> str:
+        """A limit, with every digit. Four digits are not grouped, since they may be a year."""
+        text = number_text(value)
+        if abs(value) >= 10_000:
+            whole, point, decimals = text.partition(".")
+            text = f"{int(whole):,}{point}{decimals}"
+        return text.translate(_DECIMAL_COMMA) if self.language == "vi" else text
+
+    def amount(self, value: float | None) -> str | None:
+        """A number that someone gave. One with long decimals is rounded, and marked as such."""
+        if value is None:
+            return None
+        if value % 1 == 0 or float(f"{value:.{_MOST_DIGITS}g}") == value:
+            return self.exact(value)
+        return "≈" + self.exact(_rounded(value, 4))
+
+    def mean(self, value: float | None) -> str | None:
+        if value is None or not isfinite(value):
+            return None
+        text = self.exact(_rounded(value, 3))
+        return self("about", amount=text) if self.rounded_to else text
+
     def percent(self, share: float) -> str:
         """Never 0% for a few, nor 100% for nearly all."""
         if 0 < share < 0.0095 or 0.9905 < share < 1 - 1e-12:
@@ -77,3 +102,8 @@ class Wording(Formatter):
         if len(names) > most:
             return f"{', '.join(names[:most])}, … (+{self.number(len(names) - most)})"
         return f" {self(last)} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def _rounded(value: float, digits: int) -> float:
+    """To so many significant digits, but no further than to a whole number."""
+    return round(value, max(digits - 1 - floor(log10(abs(value) or 1)), 0))

@@ -5,6 +5,7 @@ from pathlib import Path
 from random import Random
 
 random = Random(2027)
+attendance = Random(2028)
 
 
 def pick(**weights):
@@ -18,6 +19,11 @@ def write(name, rows, delimiter=","):
         writer.writerows(rows)
 
 
+def classes_missed(has_failed):
+    stays_away = attendance.random() < (0.35 if has_failed else 0.03)
+    return attendance.randint(9, 16) if stays_away else round(attendance.triangular(0, 8, 1))
+
+
 def student(number):
     level, job = pick(beginner=4, intermediate=4, advanced=2), pick(no=5, part_time=3, full_time=2)
     shift = pick(morning=1, evening=4) if job == "full time" else pick(morning=50, noon=3, afternoon=30, evening=17)
@@ -26,6 +32,8 @@ def student(number):
     risk = (
         0.1 + 0.6 * (job == "full time" and level == "beginner") + 0.5 * (fees == "no") + 0.15 * (level == "beginner")
     )
+    laptop = pick(yes=97, no=3)
+    grade = round(random.uniform(2, 4.9) if random.random() < risk else random.uniform(5, 9.8), 1)
     return {
         "Student ID": f"S{number:04}",
         "What is your level?": level,
@@ -33,8 +41,9 @@ def student(number):
         "Do you work beside your studies?": job,
         "Which of these have you used?": ";".join(skills) or "none",
         "Are your fees paid?": fees,
-        "Do you own a laptop?": pick(yes=97, no=3),
-        "Final grade": round(random.uniform(2, 4.9) if random.random() < risk else random.uniform(5, 9.8), 1),
+        "Do you own a laptop?": laptop,
+        "Classes missed": classes_missed(has_failed=grade < 5),
+        "Final grade": grade,
     }
 
 

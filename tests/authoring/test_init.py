@@ -43,9 +43,10 @@ def test_init_drafts_a_form_export(tmp_path):
     assert found["satisfied"] == ["Dissatisfied", "Neutral", "Satisfied", "Very satisfied"]
     assert sorted(found["helps"]) == ["Books, articles", "Friends", "Videos"]
     assert sorted(found["revise"]) == ["No", "Yes, always", "Yes, sometimes"]
-    assert (found["Fees"][0], found["Attendance"][2]) == ("low (up to 1400)", "high (over 79%)")
+    extremes = rows(results, "select feature, minimum, maximum from feature_numbers")
+    assert extremes == [("Age", 18, 57), ("Fees", 0, 119 * 37), ("Attendance", 0.4, 0.99)]
     assert found["Income"] == ["Under $5,000", "$5,000 to $9,999", "$10,000+"]
-    assert (found["Tools"], len(found["Age"]), found["Rating"]) == (["Pen", "Laptop"], 3, ["1", "2", "3", "4"])
+    assert (found["Tools"], found["Rating"]) == (["Pen", "Laptop"], ["1", "2", "3", "4"])
     assert all(
         text in spec
         for text in ('key "Student ID"', "ignore Timestamp", "ignore Comments", 'from "What helps?"', "method search")
@@ -86,3 +87,23 @@ def test_a_draft_runs_and_so_does_its_refinement(name):
     assert rows(
         ruleql.run(ruleql.refine(draft)), "select count(*) > 0, count(*) filter (verdict = 'useless') from features"
     ) == [(True, 0)]
+
+
+def test_a_numeric_decision_is_a_number_and_its_hint_runs(tmp_path):
+    columns = {"group": cycled("a", "b"), "grade": [*(n % 21 for n in range(119)), "absent"]}
+    spec, results = drafted(tmp_path, columns, decision="grade")
+    assert "missing {absent} number" in spec and "`reads`" in spec and "`conclude grade < 9`" in spec
+    assert rows(results, "select kind from table_features where role = 'decision'") == [("number",)]
+    ruleql.run(spec.replace("method search", "method search; conclude grade < 9")).close()
+
+
+@pytest.mark.parametrize("decision", ["Courses", "Tools", "Tools - *"])
+def test_a_multi_select_may_be_the_decision(tmp_path, decision):
+    columns = {
+        "Courses": cycled("art;law", "law", "art", "music;art", "music"),
+        "Tools - Pen": cycled("Pen", ""),
+        "Tools - Laptop": cycled("", "Laptop", "Laptop"),
+    }
+    _, results = drafted(tmp_path, columns, decision=decision)
+    found = rows(results, "select feature, kind from table_features where role = 'decision'")
+    assert found == [(decision.split()[0], "set")]

@@ -1,5 +1,6 @@
 """`refine`: a spec with the verdicts carried out."""
 
+import pytest
 from conftest import counts, rows
 
 import ruleql
@@ -31,7 +32,7 @@ evaluate P
     assert counts(ruleql.run(refined)) == {
         "shift": {"pm": 40, "eve": 30, "night": 30, "other": 1},
         "grade": {"1 to 2": 41, "3": 30, "4": 30},
-        "age": {"child to young": 41, "mid": 30, "old": 30},
+        "age": {"child to young": 41, "mid": 30, "old to ancient": 30},
         "city": {"w": 30, "y": 40, "z": 30, "other": 1},
         "d": {"p": 71, "q": 30},
     }
@@ -61,3 +62,37 @@ def test_refine_does_not_merge_a_rare_value_that_predicts():
     table T from P {{ conditions f; decision d }}"""
     values = rows(ruleql.run(ruleql.refine(spec)), "select value from feature_values where feature = 'f'")
     assert values == [("a",), ("b",), ("c",), ("d",), ("telling",), ("other",)]
+
+
+@pytest.mark.parametrize(
+    ("bins", "expected"),
+    [
+        ('"under 18" < 18, "18-29" < 30, "30-39" < 40, "40+"', ["under 30", "30-39", "40+"]),
+        ('"up to 25" <= 25, "26-30" <= 30, "31-40" <= 40, "41-50" <= 50, "51+"', ["at most 30", "31-40", "over 40"]),
+    ],
+)
+def test_a_widened_bin_is_named_by_its_new_limits(bins, expected):
+    refined = ruleql.refine(f"{DATA}profile P from s {{ count by times; optional age bins {{{bins}}} }}\nevaluate P")
+    assert list(counts(ruleql.run(refined))["age"]) == expected
+
+
+@pytest.mark.parametrize("exception", ["same", '"sa*"'])
+def test_an_exception_still_fits_a_feature(exception):
+    profile = "profile P from s { count by times; optional same; optional age number; optional d }"
+    refined = ruleql.refine(f"{DATA}{profile}\ntable T from P {{ conditions * except {exception}; decision d }}")
+    assert "the `except` of table T names it" in refined
+    ruleql.run(refined).close()
+
+
+def test_a_dominated_number_goes_and_the_persons_stay():
+    lines = "".join(f"| p{at // 2} | {7 if at else 9} | {at} |\n" for at in range(100))
+    profile = "profile P from s { cluster by person; optional flat number; optional score number; optional * }"
+    refined = ruleql.refine(f"source s = rows {{\n| person | flat | score |\n{lines}}}\n{profile}\nevaluate P")
+    assert "Removed flat: 99% answer 7," in refined
+    assert rows(ruleql.run(refined), "select feature, persons from features, profiles") == [("score", 50)]
+
+
+def test_binned_numbers_that_a_where_compares_stay():
+    profile = "profile P from s { optional years from age bins {any < 99, more}; optional d; where years > 20 }"
+    refined = ruleql.refine(f"{DATA}{profile}\nevaluate P")
+    assert rows(ruleql.run(refined), "select objects from profiles") == [(3,)]

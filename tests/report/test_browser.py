@@ -15,7 +15,7 @@ def page(tmp_path_factory):
     from playwright.sync_api import sync_playwright
 
     report = tmp_path_factory.mktemp("page") / "report.html"
-    more = "rules many from Risk { method search }\nimplications Risk { threshold 0.7 }\nreduce Risk"
+    more = "rules many from Risk { method search }\nimplications Risk { threshold 0.7 }\nreduce Advising"
     ruleql.run(f'use "{SPECS / "university.rql"}"\n{more}').to_html(report)
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]

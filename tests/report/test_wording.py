@@ -1,12 +1,12 @@
 """What the reports say of weights, unknown cells, rare values, reductions and rounded counts."""
 
-import html
 import lzma
 import re
 
 import duckdb
 import pytest
 from conftest import ROOT
+from reports import page, source, terminal
 
 import ruleql
 from ruleql.report.wording import Wording
@@ -21,21 +21,6 @@ EVERY_STATEMENT = """
     reduce T
     implications T { threshold 0.5 }
 """
-
-
-def source(header, *groups):
-    """Each group is a row's cells and how often it comes."""
-    lines = [header, *(cells for cells, times in groups for _ in range(times))]
-    return "source s = rows {\n" + "".join(f"| {' | '.join(line.split())} |\n" for line in lines) + "}\n"
-
-
-def terminal(results, lang="en"):
-    return " ".join(results.text(lang).split())
-
-
-def page(results, lang="en"):
-    main = re.search("<main>(.*)</main>", results.html(lang), re.S)[1]
-    return " ".join(html.unescape(re.sub("<[^>]*>", " ", main)).split())
 
 
 def test_a_part_is_left_out_where_its_field_is_null_and_brackets_in_a_field_stay():

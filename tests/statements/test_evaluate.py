@@ -81,7 +81,7 @@ def test_a_dominated_feature_that_predicts_is_kept(tmp_path):
     found = rows(results, "select feature, verdict, predicts from features where feature in ('fees', 'laptop')")
     assert found == [("fees", "informative", "result = fail"), ("laptop", "useless", None)]
     conditions = rows(results, "select feature from table_features where table_name = 'Risk' and role = 'condition'")
-    assert [name for (name,) in conditions] == ["level", "shift", "job", "skills", "fees"]
+    assert [name for (name,) in conditions] == ["level", "shift", "job", "skills", "fees", "missed"]
 
 
 def test_segments_and_survey_weights():

@@ -8,7 +8,7 @@
 [, of {n}]     a part that is left out where one of its fields is null
 """
 
-from ruleql.report.messages import apply, common, conditions, evaluate, implications, receipt, reduce, rules
+from ruleql.report.messages import apply, common, conditions, evaluate, findings, implications, receipt, reduce, rules
 
 LANGUAGES = ("en", "vi")
 
@@ -17,6 +17,7 @@ CATALOGUES = (
     conditions.MESSAGES,
     receipt.MESSAGES,
     evaluate.MESSAGES,
+    findings.MESSAGES,
     rules.MESSAGES,
     apply.MESSAGES,
     reduce.MESSAGES,

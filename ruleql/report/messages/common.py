@@ -16,6 +16,8 @@ MESSAGES = {
     ),
     "and": ("and", "và"),
     "or": ("or", "hoặc"),
+    "nor": ("or", "hay"),
+    "then": ("then", "rồi"),
     "about": ("about {amount}", "khoảng {amount}"),
     "fewer_than": ("fewer than {amount}", "dưới {amount}"),
     "not_shown": ("(not shown)", "(đã ẩn)"),

@@ -2,7 +2,7 @@
 
 MESSAGES = {
     "op =": ("{question} is {values}", "{question} là {values}"),
-    "op !=": ("{question} is not {values}", "{question} không phải {values}"),
+    "op !=": ("{question} is not {values}", "{question} không phải là {values}"),
     "op has": ("{question} includes {values}", "{question} có {values}"),
     "op lacks": ("{question} does not include {values}", "{question} không có {values}"),
     "op is missing": ("{question} has no answer", "{question} không được trả lời"),
@@ -13,4 +13,11 @@ MESSAGES = {
     "op <=": ("{question} is {values} or below", "{question} từ {values} trở xuống"),
     "op >": ("{question} is above {values}", "{question} trên {values}"),
     "op <": ("{question} is below {values}", "{question} dưới {values}"),
+    "bounded": ("{question} is {bound}", "{question} {bound}"),
+    "between": ("{question} is {lower} and {upper}", "{question} {lower} và {upper}"),
+    "between steps": ("{question} is from {low} to {high}", "{question} từ {low} đến {high}"),
+    "bound >=": ("at least {limit}", "từ {limit} trở lên"),
+    "bound <=": ("at most {limit}", "không quá {limit}"),
+    "bound >": ("over {limit}", "trên {limit}"),
+    "bound <": ("under {limit}", "dưới {limit}"),
 }

@@ -97,4 +97,26 @@ MESSAGES = {
         "{n:value is|values are} hidden, for being given by too few people.",
         "{n} giá trị được ẩn vì có quá ít người chọn.",
     ),
+    "number_summary": (
+        "Mean {mean}[; median {median}][; quartiles {q1} and {q3}][; from {minimum} to {maximum}].",
+        "Trung bình {mean}[; trung vị {median}][; tứ phân vị {q1} và {q3}][; từ {minimum} đến {maximum}].",
+    ),
+    "range": ("{low} to under {high}", "{low} đến dưới {high}"),
+    "range whole": ("{first}–{last}", "{first}–{last}"),
+    "range signed": ("{first} to {last}", "{first} đến {last}"),
+    "range last": ("{low} or more", "từ {low} trở lên"),
+    "range all": ("all answers", "mọi câu trả lời"),
+    "domain number": ("{n:distinct number|distinct numbers}", "{n} số khác nhau"),
+    "useful number": (
+        "Keep it: the commonest number has {share:~%}, within the {theta:%} limit.",
+        "Đặc trưng hữu ích: con số hay gặp nhất chiếm {share:~%}, không vượt ngưỡng {theta:%}.",
+    ),
+    "informative number": (
+        "Keep it: it is {top} for {share:~%}, but the other numbers predict {predicts}.",
+        "Nên giữ: {share:~%} có giá trị {top}, nhưng các giá trị còn lại dự báo được {predicts}.",
+    ),
+    "useless number": (
+        "It tells few people apart: it is {top} for {share:~%}, above the {theta:%} limit.",
+        "Ít phân biệt được ai: {share:~%} có giá trị {top}, vượt ngưỡng {theta:%}.",
+    ),
 }

@@ -37,8 +37,8 @@ MESSAGES = {
         "Luật tự viết chỉ đáng tin cậy nếu được viết trước khi xem dữ liệu.",
     ),
     "holdout": (
-        "{share:%} of the objects were held out to test them.",
-        "{share:%} đối tượng được giữ lại để kiểm tra.",
+        "The other {share:%} were held out to test them.",
+        "{share:%} còn lại được dành để kiểm tra.",
     ),
     "group reliable": ("Reliable", "Đáng tin cậy"),
     "group chance": ("Possibly chance", "Có thể do ngẫu nhiên"),

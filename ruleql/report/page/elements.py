@@ -22,7 +22,7 @@ def elements(some: Iterable[Block]) -> Markup:
 def _element(block: Block) -> Content:
     match block:
         case blocks.Heading():
-            return tag(_toned("h3", block.tone), block.text)
+            return tag(_toned("h4" if block.is_minor else "h3", block.tone), block.text)
         case blocks.Sentence():
             return tag(_toned("p", block.tone), block.text) if block.text else None
         case blocks.Listing():

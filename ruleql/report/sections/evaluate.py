@@ -19,6 +19,7 @@ from ruleql.report.blocks import (
 )
 from ruleql.report.evidence import weighting
 from ruleql.report.reading import Reading, Record, grouped, ratio
+from ruleql.report.sections.numbers import number_charts
 from ruleql.report.wording import Wording
 from ruleql.text import shorten
 
@@ -75,8 +76,9 @@ def _section(reading: Reading, profile: Record, features: list[Record], most: in
     by_urgency = sorted(features, key=lambda feature: feature["verdict"] not in IDLE_VERDICTS)
     shown = {feature["feature"] for feature in by_urgency[:most]}
     values = grouped(reading.records(_VALUES, name, list(shown), reading.budget.values), "feature")
+    numbers = number_charts(reading, name, shown)
     cards = [
-        _card(reading, feature, values[feature["feature"]], is_weighted)
+        _card(reading, feature, values[feature["feature"]], numbers.get(feature["feature"]), is_weighted)
         for feature in features
         if feature["feature"] in shown
     ]
@@ -113,17 +115,17 @@ def _summary(reading: Reading, profile: str, features: list[Record]) -> list[str
     return said
 
 
-def _card(reading: Reading, feature: Record, values: list[Record], is_weighted: bool) -> Card:
+def _card(
+    reading: Reading, feature: Record, values: list[Record], histogram: list[Block] | None, is_weighted: bool
+) -> Card:
+    """A number has a histogram in place of values."""
     say, verdict = reading.say, feature["verdict"]
     name, question = feature["feature"], feature["question"]
     is_renamed = name.casefold() != question.casefold()
-    # For a set, θ bounds the commonest whole answer and not each value, so it has no place on the bars.
-    theta = None if feature["is_set"] or verdict == "mandatory" else feature["theta"]
-    chart: list[Block] = [Bars([_bar(say, value, is_weighted) for value in values], theta)]
-    if left_out := feature["domain_size"] - len(values):
-        chart.append(Sentence(say("more_values" if values else "hidden_values", n=left_out), "quiet"))
-    coverage = _coverage(say, feature, is_weighted)
-    advice = Sentence(_advice(say, feature))
+    is_number = histogram is not None
+    chart = histogram or _value_chart(say, feature, values, is_weighted)
+    coverage = _coverage(say, feature, is_weighted, is_number)
+    advice = Sentence(_advice(say, feature, is_number))
     badge = Badge(say(f"verdict {verdict}"), _VERDICT_TONES.get(verdict, "neutral"))
     if not reading.budget.is_brief:
         subtitle = f"{shorten(name)} · {coverage}" if is_renamed else coverage
@@ -133,7 +135,18 @@ def _card(reading: Reading, feature: Record, values: list[Record], is_weighted: 
     bars_add_up = not (is_weighted or feature["is_set"] or any(feature[state] for state in _UNANSWERED))
     if not bars_add_up:
         chart.append(Sentence(coverage, "quiet"))
-    return Card(name, badge, [*chart, advice])
+    # Most numbers have no commonest value to speak of, and their badge says all.
+    goes_without_saying = is_number and verdict == "useful" and feature["conclusive"]
+    return Card(name, badge, chart if goes_without_saying else [*chart, advice])
+
+
+def _value_chart(say: Wording, feature: Record, values: list[Record], is_weighted: bool) -> list[Block]:
+    # For a set, θ bounds the commonest whole answer and not each value, so it has no place on the bars.
+    theta = None if feature["is_set"] or feature["verdict"] == "mandatory" else feature["theta"]
+    chart: list[Block] = [Bars([_bar(say, value, is_weighted) for value in values], theta)]
+    if left_out := feature["domain_size"] - len(values):
+        chart.append(Sentence(say("more_values" if values else "hidden_values", n=left_out), "quiet"))
+    return chart
 
 
 def _bar(say: Wording, value: Record, is_weighted: bool) -> Bar:
@@ -156,7 +169,7 @@ def _value_advice(say: Wording, value: Record) -> str:
     return "" if verdict == "ordinary" else say(f"value {verdict}", target=target)
 
 
-def _coverage(say: Wording, feature: Record, is_weighted: bool) -> str:
+def _coverage(say: Wording, feature: Record, is_weighted: bool, is_number: bool) -> str:
     """Who answered, who did not, and from how many values."""
     answered = feature["people" if is_weighted else "answered"]
     states = [say("answered", n=answered)] if answered is not None else []
@@ -166,11 +179,12 @@ def _coverage(say: Wording, feature: Record, is_weighted: bool) -> str:
             states.append(say(f"{state} weighted", share=ratio(feature[state], everyone)))
         elif feature[state]:
             states.append(say(state, n=feature[state]))
-    parts = [", ".join(states), say("domain", n=feature["domain_size"]), say("several") if feature["is_set"] else ""]
+    domain = say("domain number" if is_number else "domain", n=feature["domain_size"])
+    parts = [", ".join(states), domain, say("several") if feature["is_set"] else ""]
     return "; ".join(filter(None, parts))
 
 
-def _advice(say: Wording, feature: Record) -> str:
+def _advice(say: Wording, feature: Record, is_number: bool) -> str:
     verdict, share, top = feature["verdict"], feature["top_share"], feature["top_answer"]
     if verdict == "no data" and say.rounded_to:
         return say("no data rounded", n=0)
@@ -180,6 +194,8 @@ def _advice(say: Wording, feature: Record) -> str:
     key = "useful set" if verdict == "useful" and feature["is_set"] else verdict
     if share is None and verdict in ("useful", "informative", "useless"):
         key = f"{verdict} without share"
+    elif is_number and top is not None and verdict in ("useful", "informative", "useless"):
+        key = f"{verdict} number"
     top = say("top_hidden") if top is None else shorten(top) or say("nothing_chosen")
     advice = say(key, share=share, theta=feature["theta"], top=top, predicts=feature["predicts"] or say("an_outcome"))
     if feature["conclusive"] is False and verdict in ("useful", "useless"):

@@ -6,13 +6,16 @@ from ruleql.report.blocks import Block, Heading, Section, Sentence, sentences
 from ruleql.report.evidence import weighting
 from ruleql.report.reading import Reading, Record, grouped
 from ruleql.report.sections.rules.choice import ChosenRules, choose
+from ruleql.report.sections.rules.findings import finding_lists
 from ruleql.report.sections.rules.groups import groups
-from ruleql.report.sections.rules.lists import headlines, rule_lists
+from ruleql.report.sections.rules.lists import brief_rules, headlines, rule_lists
 from ruleql.report.sections.rules.table import rule_table
 
 _MOST_RULE_SETS = 40
 _FEWEST_RULES = 10
 _FEWEST_SEGMENTS = 2
+_SUMMARY_FINDINGS = 10
+_SUMMARY_SEGMENTS = 4
 _SMALL_CLASS = 5
 _FEWEST_TO_SEARCH = 50
 
@@ -45,28 +48,76 @@ def _section(reading: Reading, parts: list[Record], warnings: list[str], sharing
     cautions = sentences(warnings, "caution")
     body = list(cautions)
     for rules in chosen:
-        body += _part(reading, rules, sharing * len(chosen))
+        body += _part(reading, rules, sharing, len(chosen))
     body += sentences(reading.more(len(parts) - len(chosen) + left_out, "rule_sets"), "quiet")
     overall = chosen[0]
-    summary = [] if budget.is_brief else [_opening(reading, overall), *cautions, headlines(reading, overall)]
+    summary = [] if budget.is_brief else list(_summary(reading, chosen, cautions, sharing))
     title = say("rules", name=overall.part["rule_set"])
     return Section(title, body, summary, is_answer=True, caveat=say("not_causes"))
 
 
-def _part(reading: Reading, rules: ChosenRules, sharing: int) -> Iterator[Block]:
+def _summary(reading: Reading, chosen: list[ChosenRules], cautions: list[Block], sharing: int) -> Iterator[Block]:
+    overall, *segments = chosen
+    yield _opening(reading, overall)
+    yield from cautions
+    if overall.findings:
+        yield from finding_lists(reading, overall, min(_SUMMARY_FINDINGS, _room(reading, overall, sharing)))
+        return
+    yield headlines(reading, overall)
+    for segment in [segment for segment in segments if segment.findings][:_SUMMARY_SEGMENTS]:
+        yield _segment_heading(reading, segment.part)
+        yield from finding_lists(reading, segment, _SUMMARY_FINDINGS // _SUMMARY_SEGMENTS)
+
+
+def _room(reading: Reading, rules: ChosenRules, sharing: int) -> int:
+    """For a part's findings, where `sharing` rule sets share the page."""
+    budget = reading.budget
+    room = budget.findings if rules.part["segment"] is None else budget.segment_findings
+    return room if budget.is_brief else max(room // sharing, min(room, _SUMMARY_FINDINGS) // 2)
+
+
+def _segment_heading(reading: Reading, part: Record) -> Heading:
+    return Heading(reading.say("within", by=part["by_feature"], segment=part["segment"]))
+
+
+def _part(reading: Reading, rules: ChosenRules, sharing: int, parts: int) -> Iterator[Block]:
+    """One of `parts` parts of a rule set."""
     part = rules.part
     if part["segment"] is not None:
-        yield Heading(reading.say("within", by=part["by_feature"], segment=part["segment"]))
+        yield _segment_heading(reading, part)
     yield _opening(reading, rules)
-    if reading.budget.is_brief:
+    yield from finding_lists(reading, rules, _room(reading, rules, sharing))
+    if not reading.budget.is_brief:
+        if rules.findings:
+            yield Heading(reading.say("ranked_rules"), is_minor=True)
+        yield from rule_table(reading, rules)
+        if part["classes"]:
+            yield from groups(reading, part, sharing * parts)
+    elif not part["findings"]:
         yield from rule_lists(reading, rules)
-        return
-    yield from rule_table(reading, rules)
-    if part["classes"]:
-        yield from groups(reading, part, sharing)
+    elif part["segment"] is None:
+        yield from brief_rules(reading, rules)
 
 
 def _opening(reading: Reading, rules: ChosenRules) -> Sentence:
+    said = _about_findings(reading, rules) if rules.findings else _about_rules(reading, rules)
+    if rules.part["segment"] is None and rules.is_weighted:
+        said.append(weighting(reading.say, rules.part["people"]))
+    return Sentence(" ".join(said))
+
+
+def _about_findings(reading: Reading, rules: ChosenRules) -> list[str]:
+    say, part = reading.say, rules.part
+    key = "findings_found weighted" if rules.is_weighted else "findings_found"
+    decision = reading.decision(part["table_name"])["feature"]
+    said = [say(key, findings=len(rules.findings), decision=decision, n=part["people"])]
+    if part["segment"] is None:
+        said += [say("holdout", share=part["holdout"])] if part["holdout"] else []
+        said.append(say("findings_key"))
+    return said
+
+
+def _about_rules(reading: Reading, rules: ChosenRules) -> list[str]:
     """What was found, on how many, and whether any of it can be trusted."""
     say, part = reading.say, rules.part
     is_overall = part["segment"] is None
@@ -75,6 +126,8 @@ def _opening(reading: Reading, rules: ChosenRules) -> Sentence:
         said = [say("rules_found weighted", rules=part["rules"], decision=decision, n=part["people"])]
     else:
         said = [say("rules_found", rules=part["rules"], decision=decision, n=part["n"])]
+    if part["findings"]:
+        said.insert(0, say("no_findings rounded" if say.rounded_to else "no_findings"))
     if part["classes"] is not None:
         said.append(say("from_classes", n=part["classes"]))
     if part["holdout"] and is_overall:
@@ -91,9 +144,7 @@ def _opening(reading: Reading, rules: ChosenRules) -> Sentence:
         said.append(say("written_caveat"))
     if is_overall and not rules.trusted and _has_small_classes(part):
         said.append(say("try_search"))
-    if is_overall and rules.is_weighted:
-        said.append(weighting(say, part["people"]))
-    return Sentence(" ".join(said))
+    return said
 
 
 def _has_small_classes(part: Record) -> bool:

@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from operator import itemgetter
 from typing import NamedTuple
 
-from ruleql.report.phrases import stored_conditions
 from ruleql.report.reading import Reading, Record, grouped
 from ruleql.sql.dialects import DUCKDB
 
-# Enough to leave some when near-repeats are skipped.
+# Enough to hold the best rule of most conclusions.
 _LEAST_FETCHED = 100
 # There may be millions of rules, so this touches none of their texts.
 _RANKS = """
@@ -17,6 +16,7 @@ _RANKS = """
            if(kind = 'worst', max(rank, {most}), min(rank, {most})) AS ranks
     FROM rules WHERE {part} GROUP BY kind
 """
+_FINDINGS = "FROM findings WHERE {part} ORDER BY position, conclusion"
 
 
 class ChosenRules(NamedTuple):
@@ -32,6 +32,8 @@ class ChosenRules(NamedTuple):
     reliable: list[Record]
     chance: list[Record]
     worst: list[Record]
+    findings: list[Record]
+    """All of them, by position."""
 
     @property
     def shown(self) -> list[Record]:
@@ -39,7 +41,7 @@ class ChosenRules(NamedTuple):
 
 
 def within(part: Record) -> str:
-    """SQL that picks a part's rows out of `rules`, `classes` or `class_members`."""
+    """SQL that picks a part's rows out of `rules`, `findings`, `classes` or `class_members`."""
     segment = "IS NULL" if part["segment"] is None else f"= {DUCKDB.literal(part['segment'])}"
     return f"rule_set = {DUCKDB.literal(part['rule_set'])} AND segment {segment}"
 
@@ -68,9 +70,6 @@ def choose(reading: Reading, part: Record, most: int) -> ChosenRules:
     chance = [rule for rule in others if not rule["reliable"]]
 
     is_brief = reading.budget.is_brief or part["segment"] is not None
-    if is_brief and part["method"] == "search":
-        reliable = without_variants(reading, reliable)
-        chance = without_variants(reading, chance)
     if is_brief and any(rule["selected"] == "best" for rule in reliable + chance):
         chance = [rule for rule in chance if rule["selected"] == "best"]
     room_for_chance = most if part["method"] == "written" else max(most - len(reliable), most // 3)
@@ -82,6 +81,7 @@ def choose(reading: Reading, part: Record, most: int) -> ChosenRules:
         reliable=sorted(leading(reliable, most), key=itemgetter("rank")),
         chance=chance[:room_for_chance],
         worst=worst[-most:],
+        findings=reading.records(_FINDINGS.format(part=within(part))) if part["findings"] else [],
     )
 
 
@@ -90,18 +90,3 @@ def leading(rules: list[Record], most: int) -> list[Record]:
     firsts = [same[0] for same in grouped(rules, "conclusion").values()]
     by_rank = {rule["rank"]: rule for rule in firsts + rules}
     return list(by_rank.values())[:most]
-
-
-def without_variants(reading: Reading, rules: list[Record]) -> list[Record]:
-    """Of the rules that differ only in where they cut a scale, the first."""
-    conditions = stored_conditions(reading, (text for rule in rules for text in rule["conditions"]))
-    bounds = {
-        text: (condition.feature, condition.operator)
-        for text, condition in conditions.items()
-        if condition.operator in ("<", "<=", ">", ">=")
-    }
-    families: dict[object, Record] = {}
-    for rule in rules:
-        shape = tuple(bounds.get(text, text) for text in rule["conditions"])
-        families.setdefault((rule["conclusion"], shape), rule)
-    return list(families.values())

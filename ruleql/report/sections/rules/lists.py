@@ -6,11 +6,12 @@ from ruleql.report.blocks import Block, Heading, Item, Listing, Sentence, Tone, 
 from ruleql.report.evidence import evidence
 from ruleql.report.phrases import Phrases
 from ruleql.report.reading import Reading, Record, ratio
-from ruleql.report.sections.rules.choice import ChosenRules, leading, without_variants
+from ruleql.report.sections.rules.choice import ChosenRules, leading
 from ruleql.report.sections.rules.counterexamples import counterexamples
 from ruleql.report.wording import Wording
 
 _HEADLINES = 4
+_BRIEF_RULES = 3
 
 
 def rule_lists(reading: Reading, rules: ChosenRules) -> Iterator[Block]:
@@ -27,16 +28,36 @@ def rule_lists(reading: Reading, rules: ChosenRules) -> Iterator[Block]:
     yield from sentences(reading.more(rules.stored - len(rules.shown), "rules"), "quiet")
 
 
+def brief_rules(reading: Reading, rules: ChosenRules) -> Iterator[Block]:
+    """The first few in a line each, to follow the findings."""
+    say = reading.say
+    measured = [rule for rule in rules.shown if rule["confidence"] is not None][:_BRIEF_RULES]
+    items = []
+    for rule in measured:
+        key = "brief_rule" if rule["reliable"] else "brief_rule chance"
+        line = say(key, rule=_text(rule), share=rule["confidence"], n=rule["people"])
+        items.append(Item(line, number=rule["rank"]))
+    if items:
+        yield Heading(say("ranked_rules"))
+        yield Listing(items)
+    yield from sentences(reading.more(rules.stored - len(items), "rules"), "quiet")
+
+
+def _text(rule: Record) -> str:
+    return f"if {rule['premise']} then {rule['conclusion']}"
+
+
 def _item(say: Wording, rule: Record, against: str | None, is_weighted: bool) -> Item:
-    text = f"if {rule['premise']} then {rule['conclusion']}"
-    return Item(text, list(_support(say, rule, against, is_weighted)), "strong", rule["rank"])
+    return Item(_text(rule), list(_support(say, rule, against, is_weighted)), "strong", rule["rank"])
 
 
 def _support(say: Wording, rule: Record, against: str | None, is_weighted: bool) -> Iterator[Block]:
     if not rule["n_a"]:
         yield Sentence(evidence(say, rule, is_weighted))
         return
-    counts = "; ".join(filter(None, [evidence(say, rule, is_weighted), against]))
+    mean = say.mean(rule["decision_mean"])
+    remarks = [evidence(say, rule, is_weighted), mean and say("mean", mean=mean, base=None), against]
+    counts = "; ".join(filter(None, remarks))
     if rule["holdout_confidence"] is not None:
         people = rule["holdout_people" if is_weighted else "holdout_n_a"]
         counts += ". " + say("held_out", confidence=rule["holdout_confidence"], n=people)
@@ -54,8 +75,6 @@ def _unknown_cells(say: Wording, rule: Record) -> list[Block]:
 def headlines(reading: Reading, rules: ChosenRules) -> Listing:
     say = reading.say
     measured = [rule for rule in rules.reliable if rule["confidence"] is not None]
-    if rules.part["method"] == "search":
-        measured = without_variants(reading, measured)
     strongest = leading(measured, _HEADLINES)
     texts = [text for rule in strongest for text in (*rule["conditions"], rule["conclusion"])]
     phrases = Phrases(reading, rules.part["table_name"], texts)
