@@ -1,6 +1,6 @@
-"""How often chance alone gives a reliable rule, and whether planted rules are found. Seeded and synthetic."""
+"""How often chance alone gives a reliable rule or a finding, and whether planted rules are found. Seeded and synthetic."""
 
-import sys
+import argparse
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -108,5 +108,61 @@ def simulate(runs):
         print(f"| {name} | {false:.1%} | {found:.1%} |", flush=True)
 
 
+class Outcome(NamedTuple):
+    decision: str
+    profile: str = ""
+
+
+OUTCOMES = {
+    "a category": Outcome("outcome"),
+    "a category, and those who fail weigh 3": Outcome("outcome", WEIGHTS),
+    "a number": Outcome("grade number"),
+    "a number, and its lowest quarter weighs 3": Outcome("grade number", WEIGHTS),
+    "a set of 4 options": Outcome("courses set"),
+}
+
+
+def noise_with_numbers(seed):
+    """A quarter fail whatever they answered. They have the lowest grades, and take the first course."""
+    random = np.random.default_rng([seed, 2])
+    fails = random.random(ROWS) < 0.25
+    taken = np.column_stack([fails, random.random((ROWS, 3)) < 0.3])
+    return tables.survey(ROWS, 2, 1, options=6, picks=2, seed=seed).with_columns(
+        age=random.integers(18, 70, ROWS),
+        income=random.lognormal(7, 0.6, ROWS).round(2),
+        credits=random.poisson(3, ROWS),
+        outcome=np.where(fails, "fail", "pass"),
+        grade=np.where(fails, random.uniform(0, 5, ROWS), random.uniform(5, 20, ROWS)).round(1),
+        courses=pl.Series([";".join(np.array(list("abcd"))[row]) or "{}" for row in taken]),
+        weight=np.where(fails, 3, 1),
+    )
+
+
+def has_a_finding(frame, outcome):
+    spec = f"""source s = "given"
+    profile P from s {{
+        optional age number; optional income number; optional credits number; optional q0; optional q1; optional m0 set
+        mandatory {outcome.decision}; {outcome.profile}
+    }}
+    table T from P {{ conditions *; decision {outcome.decision.split()[0]} }}
+    rules r from T {{ method search; best 1; findings 1 }}"""
+    with ruleql.run(spec, sources={"s": frame}, threads=1) as results:
+        return bool(results.findings.fetchall())
+
+
+def simulate_findings(runs):
+    print("| Decision | Noise: any finding |\n|---|---|")
+    for name, outcome in OUTCOMES.items():
+        false = np.mean([has_a_finding(noise_with_numbers(seed), outcome) for seed in range(runs)])
+        print(f"| {name} | {false:.1%} |", flush=True)
+
+
 if __name__ == "__main__":
-    simulate(int(sys.argv[1]) if sys.argv[1:] else 200)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("runs", nargs="?", type=int, default=200)
+    parser.add_argument("--only", choices=["rules", "findings"])
+    arguments = parser.parse_args()
+    if arguments.only != "findings":
+        simulate(arguments.runs)
+    if arguments.only != "rules":
+        simulate_findings(arguments.runs)

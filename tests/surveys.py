@@ -38,13 +38,13 @@ class Survey(NamedTuple):
             lines.append([x, *answers, row.times, float(row.weight), row.person])
         return f"source {name} = rows {{\n" + "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines) + "}\n"
 
-    def spec(self, statements):
+    def profile(self):
         settings = ["key id", *(_SETTINGS[word] for word in self.design.split() if word != "plain")]
         settings += [f"optional {name} {kind.replace('single', '')}" for name, kind in self.kinds.items()]
-        return (
-            f"{self.source('s')}profile P from s {{ {'; '.join(settings)} }}\n"
-            f"table T from P {{ conditions * except site; decision d }}\n{statements}"
-        )
+        return f"{self.source('s')}profile P from s {{ {'; '.join(settings)} }}\n"
+
+    def spec(self, statements):
+        return f"{self.profile()}table T from P {{ conditions * except site; decision d }}\n{statements}"
 
     def segments(self):
         """The objects of each, after everyone."""

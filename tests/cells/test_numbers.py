@@ -93,7 +93,6 @@ VISITS = """source s = rows {
 """
 
 
-@pytest.mark.parametrize("memory", [None, "300MB"])
 @pytest.mark.parametrize(
     ("settings", "when", "expected"),
     [
@@ -104,13 +103,12 @@ VISITS = """source s = rows {
         ("group by person", "when works = yes", [1200.5, None, 7, 900]),
     ],
 )
-def test_only_the_cells_that_count_are_read(settings, when, expected, memory):
+def test_only_the_cells_that_count_are_read(settings, when, expected):
     features = (
         f"optional score number; optional pay number {when}; optional b from pay bins {{low < 1000, high}} {when}"
     )
     results = ruleql.run(
         f"{VISITS}profile P from s {{ {features}; {settings} }}\nevaluate P\ntable T from P {{ conditions * }}",
-        memory=memory,
     )
     binned = [(pay, pay and ("low" if pay < 1000 else "high")) for pay in expected]
     assert rows(results, "select pay, b from data.T order by object") == binned

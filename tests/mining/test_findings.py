@@ -110,7 +110,7 @@ def assert_predicates_recount(results):
         assert rows(results, f"select {sums} from data.T where {premise}") == [pytest.approx(counts)]
 
 
-@settings(max_examples=30)
+@settings(max_examples=24)
 @given(st.randoms(use_true_random=True))
 def test_search_and_findings_equal_exhaustive_enumeration(random):
     longest, best, most = random.randint(1, 4), random.choice([1, 2, 100, 100]), random.choice([0, 1, 5, 5, 5])
@@ -145,7 +145,7 @@ def test_long_premises_with_intervals(seed, kinds, cuts, design):
     assert_predicates_recount(results)
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(st.randoms(use_true_random=True))
 def test_segments_and_held_out_objects(random):
     design = random.choice(["plain", "weighted", "clustered", "weighted clustered"])

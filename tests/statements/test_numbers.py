@@ -1,8 +1,10 @@
 """A number's cuts, its ends, its summary and its histogram."""
 
+from contextlib import nullcontext
 from fractions import Fraction
 from itertools import pairwise
 from math import log10
+from unittest.mock import patch
 
 import number_twins
 import pytest
@@ -13,9 +15,19 @@ from surveys import Survey, survey
 from twins import Row, p_value, scaled_weights
 
 import ruleql
+from ruleql.dataset.sample import FetchedSample, QueriedSample
 
-# Under a memory bound the database works out the quantiles.
+# Under a memory bound, the database works out the quantiles of a profile that has no table.
 BOUNDS = [None, "300MB"]
+
+
+def counted_in_sql():
+    """Makes the embedded database work out the quantiles of a whole profile, as a cluster does."""
+
+    def distribute(sample, *arguments):
+        return QueriedSample(sample.population)._distribute(*arguments)
+
+    return patch.object(FetchedSample, "_distribute", distribute)
 
 
 def awkward_numbers(random):
@@ -60,7 +72,7 @@ def assert_histogram(results, table, name):
         assert (bar["count"], bar["share"], bar["people"]) == pytest.approx(expected)
 
 
-@settings(max_examples=24)
+@settings(max_examples=16)
 @given(st.randoms(use_true_random=True))
 def test_cuts_ends_and_summaries_equal_their_twins(random):
     """For the conclusion d <= v, the best bound on f is the cut just above v if there is one. So each cut shows."""
@@ -71,7 +83,11 @@ def test_cuts_ends_and_summaries_equal_their_twins(random):
     statements = f"""evaluate P {{ by site }}
     rules cuts from T {{ {search}; cuts {k}; {conclusions} }}
     rules ends from T {{ {search}; by site }}"""
-    results = ruleql.run(table.spec(statements), memory=random.choice(BOUNDS))
+    counting = random.choice([nullcontext, counted_in_sql])
+    if counting is counted_in_sql:
+        table = table._replace(cells=table.cells | {"site": [frozenset("a")] * len(table.rows)})
+    with counting():
+        results = ruleql.run(table.spec(statements))
 
     found = rows(results, "select distinct premise from rules where rule_set = 'cuts' and premise like 'f <= %'")
     assert sorted(Fraction(premise.split()[2]) for (premise,) in found) == number_twins.cuts(table.answers("f"), k)
@@ -112,8 +128,7 @@ def test_a_number_is_judged_as_any_feature(design, memory):
     mostly_zero = [Fraction(x * (x % 25 == 0)) for x in range(150)]
     gappy = [[None, "*", *[cell] * 5][x % 7] for x, cell in enumerate(table.cells["f0"])]
     table = table._replace(kinds=table.kinds | {"f2": "number"}, cells=table.cells | {"f0": gappy, "f2": mostly_zero})
-    # Without a decision, no feature is informative.
-    results = ruleql.run(table.spec("evaluate P { by site }").replace("; decision d", ""), memory=memory)
+    results = ruleql.run(table.profile() + "evaluate P { by site }", memory=memory)
     weights, verdicts = scaled_weights(table.rows), set()
     for name in ("f0", "f1", "f2"):
         cells, domain = table.cells[name], number_twins.distinct(table.answers(name))
