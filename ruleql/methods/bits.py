@@ -58,3 +58,8 @@ def to_pairs(bits: Array) -> tuple[Array, Array]:
         left = np.flatnonzero(words)
         at, words = at[left], words[left]
     return np.divmod(joined(found), max(bits.shape[1] * 64, 1))
+
+
+def unpack(words: Array, length: int) -> Array:
+    """The first bits of the last axis as 0 and 1."""
+    return np.unpackbits(words.view(np.uint8), axis=-1, count=length, bitorder="little")

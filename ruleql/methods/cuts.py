@@ -36,6 +36,8 @@ class Distribution(NamedTuple):
     mode: float
     mean: float
     sd: float
+    is_whole: bool
+    """Whether the answers look like counts, with nothing between whole numbers."""
 
     @classmethod
     def of(cls, numbers: Array, mass: Mass, grid: int) -> "Distribution | None":
@@ -61,7 +63,8 @@ class Distribution(NamedTuple):
         with np.errstate(over="ignore"):
             sd = float(np.sqrt((values - mean) ** 2 @ weights / total))
         mode = float(values[weights.round(9).argmax()])
-        return cls(values[kept], up_to[kept] / total, people[kept], len(values), mode, mean, sd)
+        is_whole = bool((values == np.floor(values)).all())
+        return cls(values[kept], up_to[kept] / total, people[kept], len(values), mode, mean, sd, is_whole)
 
     def place(self, share: Fraction) -> int:
         """Where the quantile is: the lowest value with at least this share of the answers at or below it."""
@@ -101,11 +104,6 @@ class Distribution(NamedTuple):
         width = max(width, Decimal(1)) if self.is_whole else width
         steps = range(_steps(first, width, ROUND_FLOOR) + 1, _steps(last, width, ROUND_FLOOR) + 1)
         return [_EXACT.multiply(step, width) for step in steps]
-
-    @property
-    def is_whole(self) -> bool:
-        """Whether the numbers look like counts."""
-        return bool((self.values == np.rint(self.values)).all())
 
 
 def round_number(low: float, aim: float, high: float) -> Decimal:

@@ -11,7 +11,7 @@ from ruleql.methods.measures import Counts, comparable, ratio
 from ruleql.methods.sets import Array
 
 SIGNIFICANCE = 0.05
-_Z_95 = 1.959963984540054
+Z_95 = 1.959963984540054
 
 
 class Evidence(NamedTuple):
@@ -69,7 +69,7 @@ def _cells(table: Counts) -> list[Array]:
 
 def wilson_interval(share: Array, size: Array) -> tuple[Array, Array]:
     """The 95% interval of a share seen among so many."""
-    spread = ratio(np.asarray(_Z_95**2), size)
+    spread = ratio(np.asarray(Z_95**2), size)
     centre = share + spread / 2
     half = np.sqrt(np.maximum(spread * share * (1 - share), 0) + spread * spread / 4)
     return np.maximum((centre - half) / (1 + spread), 0), np.minimum((centre + half) / (1 + spread), 1)

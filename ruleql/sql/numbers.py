@@ -45,7 +45,8 @@ def range_code(state: str, value: str, edges: Sequence[float]) -> str:
 
 def distributions(relation: str, columns: Sequence[str], people: str, weight: str, grid: int) -> str:
     """For some values of each column: which column, the value, the share up to it, its people, whether it is the
-    commonest, the number of distinct values, the mean and the variance. `Distribution` says which values."""
+    commonest, the number of distinct values, the mean, the variance, and how many values are not whole.
+    `Distribution` says which values."""
 
     def one(which: int, column: str) -> str:
         distinct = f"""SELECT {column} AS x, sum({people}) AS p, sum({weight}) * {number(1.0)} AS w
@@ -55,13 +56,14 @@ def distributions(relation: str, columns: Sequence[str], people: str, weight: st
             row_number() OVER (ORDER BY x) AS place, row_number() OVER (ORDER BY w DESC, x) AS commonness,
             count(*) OVER () AS size, sum(w) OVER () AS total, sum(w * x) OVER () / sum(w) OVER () AS mean
             FROM ({distinct}) AS distinct_values"""
-        spread = f"SELECT *, sum(w * (x - mean) * (x - mean)) OVER () AS squares FROM ({ranked}) AS ranked"
+        spread = f"""SELECT *, sum(w * (x - mean) * (x - mean)) OVER () AS squares,
+            sum(CASE WHEN x = round(x) THEN 0 ELSE 1 END) OVER () AS fractions FROM ({ranked}) AS ranked"""
         # Rounding half a step lower is a floor that every dialect has; the margins allow for the errors of sums.
         at_quantile = (
             f"round(up_to * {grid} / total + 1.500001) > round((up_to - w - earlier) * {grid} / total + 1.499999)"
         )
         return f"""SELECT {which}, x, up_to / total, p, CASE commonness WHEN 1 THEN 1 ELSE 0 END,
-            size, mean, squares / total
+            size, mean, squares / total, fractions
             FROM ({spread}) AS spread WHERE {at_quantile} OR place <= {grid} OR place >= size - 1 OR commonness = 1"""
 
     return "\nUNION ALL ".join(one(which, column) for which, column in enumerate(columns))
