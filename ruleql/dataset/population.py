@@ -75,13 +75,13 @@ class Population:
         """A round bound quotes nobody. Between close answers there is no round one, and a cut may be an answer."""
         exactly = Among(condition.feature, (value,))
         if isinstance(condition, Among):
-            return self._people_with(exactly)
+            return self.people_with(exactly)
         is_round = float(f"{float(value):.3g}") == float(value)
-        return np.inf if is_round else self._people_with(exactly) or np.inf
+        return np.inf if is_round else self.people_with(exactly) or np.inf
 
-    def _people_with(self, condition: Condition) -> float:
+    def people_with(self, condition: Condition) -> float:
         sql = f"SELECT {counting.sums(self.weighing.parts[:1])} FROM {self.coded.where(self.test(condition)).sql}"
-        return float(self.coded.rows("those who gave a number", sql)[0][0] or 0)
+        return float(self.coded.rows("those who satisfy a condition", sql)[0][0] or 0)
 
     def column(self, answers: Answers) -> str:
         """The SQL of an object's answer number in `coded`."""
@@ -132,9 +132,11 @@ class Population:
         # Large lookups are joins, which lose the order of the rows.
         order = " ORDER BY n" if self.is_reused and is_embedded else ""
         coded = relation.derive(self.coding() + order, keep=self.is_reused and is_near)
-        if self.is_reused and not is_near:
-            return fetched(coded, self.embedded, {name: kind for name, (_, kind) in self.coded_columns.items()})
-        return coded
+        return self.fetched(coded) if self.is_reused and not is_near else coded
+
+    def fetched(self, relation: Relation) -> Relation:
+        """Some of the coded objects in the embedded engine."""
+        return fetched(relation, self.embedded, {name: kind for name, (_, kind) in self.coded_columns.items()})
 
     @cached_property
     def person_sizes(self) -> tuple[float, float, int]:

@@ -1,6 +1,7 @@
 """Objects in memory: arrays of answer numbers, fetched when they are first needed."""
 
 from collections.abc import Sequence
+from threading import Lock
 from typing import Protocol
 
 import numpy as np
@@ -12,7 +13,7 @@ from ruleql.methods.mass import Mass
 from ruleql.methods.sets import Array
 from ruleql.methods.tolerance import Attribute
 from ruleql.sources.database import Relation
-from ruleql.sql import counting
+from ruleql.sql import counting, objects
 
 
 class Columns(Protocol):
@@ -32,17 +33,22 @@ class Rows:
         self._features = {answers.name: answers for answers in features}
         self._columns: dict[str, Array] = {}
         self._ranged: dict[Answers, Array] = {}
+        self._origin: tuple[Rows, Array] | None = None
+        """The rows that these were first taken from, and which they are there."""
 
     @classmethod
-    def of(cls, population: Population) -> "Rows":
-        """All the objects of a population that is on this machine."""
-        database, table, weighing = population.embedded, population.coded.sql, population.weighing
+    def of(cls, population: Population, relation: Relation) -> "Rows":
+        """Some of the coded objects, brought to this machine if they are not on it."""
+        database, weighing, lock = population.embedded, population.weighing, Lock()
+        table = population.fetched(relation).sql
         numbers = database.arrays(f"SELECT n FROM {table}")[0]
         order = slice(None) if (numbers[1:] > numbers[:-1]).all() else np.argsort(numbers)
 
         def fetch(expressions: Sequence[str]) -> list[Array]:
             columns = ", ".join(f"{sql} AS x{at}" for at, sql in enumerate(expressions))
-            return [column[order] for column in database.arrays(f"SELECT {columns} FROM {table}")]
+            # Folds are learnt side by side, and a connection serves one query at a time.
+            with lock:
+                return [column[order] for column in database.arrays(f"SELECT {columns} FROM {table}")]
 
         mass = Mass.ones(len(numbers)) if weighing.is_plain else weighing.mass(np.column_stack(fetch(weighing.parts)))
         rows = cls(population, fetch, mass)
@@ -64,11 +70,22 @@ class Rows:
 
     def take(self, indices: Array, mass: Mass | None = None) -> "Rows":
         """Some of the rows; with `mass`, standing for fewer people than they did."""
+        # Going straight to the origin spares the rows in between a copy of each column.
+        origin, places = (self._origin[0], self._origin[1][indices]) if self._origin else (self, indices)
 
         def fetch(expressions: Sequence[str]) -> list[Array]:
-            return [column.take(indices) for column in self.columns(expressions)]
+            return [column.take(places) for column in origin.columns(expressions)]
 
-        return Rows(self.population, fetch, self.mass[indices] if mass is None else mass, [*self._features.values()])
+        taken = Rows(self.population, fetch, self.mass[indices] if mass is None else mass, [*self._features.values()])
+        taken._origin = origin, places
+        return taken
+
+    def with_people(self, people: Array) -> "Rows":
+        """Counted rows, each standing for only so many of its people."""
+        kept = np.flatnonzero(people)
+        mass = self.mass[kept].times(people[kept] / self.mass.people[kept])
+        mass.people[:] = people[kept]
+        return self.take(kept, mass)
 
     def columns(self, expressions: Sequence[str]) -> list[Array]:
         if wanted := [sql for sql in dict.fromkeys(expressions) if sql not in self._columns]:
@@ -112,3 +129,7 @@ class Rows:
     def objects(self) -> Array:
         """Each row's key or, without one, its number."""
         return self.columns(["object" if self.population.profile.key else "n"])[0]
+
+    def draws(self, name: str = "object") -> Array:
+        """A random number for each row, which follows from its key or its person."""
+        return self.columns([objects.draw(name)])[0]

@@ -55,6 +55,10 @@ class Sample(ABC):
         """Those to find rules on, and about this share of held-out objects."""
 
     @abstractmethod
+    def in_memory(self, most: int) -> "FetchedSample":
+        """From a cluster, a seeded draw of about so many rows if it has more; else all the objects."""
+
+    @abstractmethod
     def _cross(self, features: Sequence[Answers], context: Sequence[Answers]) -> list[CrossCounts]: ...
 
     @abstractmethod
@@ -128,7 +132,7 @@ class Sample(ABC):
 def everyone(population: Population) -> Sample:
     """All the objects: in memory if statements need them anyway, else counted where they are."""
     if population.is_reused and not population.is_on_cluster:
-        return FetchedSample(Rows.of(population), is_everyone=True)
+        return FetchedSample(Rows.of(population, population.coded), is_everyone=True)
     return QueriedSample(population, is_everyone=True)
 
 
@@ -179,6 +183,12 @@ class QueriedSample(Sample):
         held_out = objects.held_out_people(share)
         return side(f"people - {held_out}"), side(held_out)
 
+    def in_memory(self, most: int) -> "FetchedSample":
+        relation = self.relation
+        if (rows := relation.rows("the rows in all", f"SELECT count(*) FROM {relation.sql}")[0][0]) > most:
+            relation = relation.where(objects.is_drawn(Fraction(most, rows), holdout_name(self.population) or "object"))
+        return FetchedSample(Rows.of(self.population, relation), self._is_everyone and rows <= most)
+
     def _cross(self, features: Sequence[Answers], context: Sequence[Answers]) -> list[CrossCounts]:
         population, crossed = self.population, []
         columns, beside = (list(map(population.column, some)) for some in (features, context))
@@ -196,7 +206,7 @@ class QueriedSample(Sample):
         columns = list(map(population.number_column, features))
         sql = numbers.distributions(self.relation.sql, columns, parts[0], parts[len(parts) // 2], grid)
         found = self.relation.rows(f"quantiles of {listing(answers.name for answers in features)}", sql)
-        rows = np.array(sorted(found), float).reshape(-1, 8)
+        rows = np.array(sorted(found), float).reshape(-1, 9)
         return [_distribution(rows[rows[:, 0] == at, 1:]) for at in range(len(features))]
 
     def _person_sizes(self) -> tuple[float, float]:
@@ -208,8 +218,9 @@ class QueriedSample(Sample):
 def _distribution(rows: Array) -> Distribution | None:
     if not len(rows):
         return None
-    values, up_to, people, is_mode, distinct, mean, variance = rows.T
-    return Distribution(values, up_to, people, int(distinct[0]), values[is_mode.argmax()], mean[0], sqrt(variance[0]))
+    values, up_to, people, is_mode, distinct, mean, variance, fractions = rows.T
+    summary = values[is_mode.argmax()], mean[0], sqrt(variance[0]), not fractions[0]
+    return Distribution(values, up_to, people, int(distinct[0]), *summary)
 
 
 class FetchedSample(Sample):
@@ -243,15 +254,22 @@ class FetchedSample(Sample):
         if name := holdout_name(self.population):
             is_held_out = rows.columns([objects.is_held_out(share, name)])[0]
             return self._kept(~is_held_out), self._kept(is_held_out)
-
-        def side(people: Array) -> Sample:
-            kept = np.flatnonzero(people)
-            mass = rows.mass[kept].times(people[kept] / rows.mass.people[kept])
-            mass.people[:] = people[kept]
-            return FetchedSample(rows.take(kept, mass))
-
         held_out = rows.columns([objects.held_out_people(share)])[0]
-        return side(rows.mass.people - held_out), side(held_out)
+        return FetchedSample(rows.with_people(rows.mass.people - held_out)), FetchedSample(rows.with_people(held_out))
+
+    def in_memory(self, most: int) -> "FetchedSample":
+        return self
+
+    def fold(self, number: int, folds: int) -> tuple["FetchedSample", Rows]:
+        """Those to learn from, and those in one of so many folds. A counted row's people are dealt out at random."""
+        rows = self._rows
+        if name := holdout_name(self.population):
+            is_tested = rows.draws(name) % folds == number
+            return FetchedSample(rows.take(np.flatnonzero(~is_tested))), rows.take(np.flatnonzero(is_tested))
+        order, people = np.argsort(rows.draws(), kind="stable"), rows.mass.people
+        dealt = np.random.default_rng(0).multinomial(people[order].astype(np.int64), np.full(folds, 1 / folds))
+        tested = dealt[np.argsort(order), number]
+        return FetchedSample(rows.with_people(people - tested)), rows.with_people(tested)
 
     def _cross(self, features: Sequence[Answers], context: Sequence[Answers]) -> list[CrossCounts]:
         rows = self.rows([*features, *context])

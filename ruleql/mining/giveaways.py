@@ -17,6 +17,7 @@ from ruleql.states import FIRST, UNKNOWN
 _FEWEST_PEOPLE = 20
 _MOST_ERRORS = 0.02
 _LEAST_COVERAGE = 0.5
+_MOST_STEPS = 50
 
 
 class Giveaway(NamedTuple):
@@ -56,6 +57,11 @@ def giveaways(sample: Sample, features: Sequence[Answers], conclusions: Conclusi
         # The groups of a set's values overlap, so they cannot be added up.
         by_value = telling(held.items, *spread, np.maximum if answers.feature.is_set else np.add)
         picked_out = np.maximum(by_state, by_value) * possible
+        # The ranges of a number can each be too small to tell, where all those past some cut are not.
+        is_step = (codes >= FIRST) & (codes < FIRST + answers.steps)
+        for cut in range(FIRST + 1, FIRST + answers.steps) if answers.steps <= _MOST_STEPS else ():
+            sides = (codes[is_step] >= cut).astype(np.int64), decisions[is_step], people[is_step]
+            picked_out = np.maximum(picked_out, telling(*sides, np.maximum) * possible)
         worst = int((picked_out / np.maximum(totals, 1)).argmax())
         if picked_out[worst] >= _LEAST_COVERAGE * max(totals[worst], 1):
             yield Giveaway(answers.name, conclusions.conditions[worst], picked_out[worst], totals[worst])

@@ -54,6 +54,16 @@ def is_held_out(share: Fraction, name: str = "object") -> str:
     return f"md5({name}) < '{int(share * 16**8):08x}'"
 
 
+def is_drawn(share: Fraction, name: str) -> str:
+    """Whether a row is in a seeded sample. That says nothing about its side of a holdout."""
+    return is_held_out(share, f"concat({name}, '~')")
+
+
+def draw(name: str) -> str:
+    """In DuckDB, a random number from a name: for folds and ties. It uses other digits than `is_held_out`."""
+    return f"CAST('0x' || substr(md5({name}), 17, 13) AS BIGINT)"
+
+
 def held_out_people(share: Fraction) -> str:
     """How many of a counted row's people are held out, each by a draw of their own.
 
