@@ -21,12 +21,19 @@ class Original(NamedTuple):
     reading: dict = {}  # noqa: RUF012
 
 
+_FAILING = tuple(map(str, range(10)))
 ORIGINALS = {
     "adult": Original("adult/adult.csv.gz", "income", (">50K",), ("fnlwgt",)),
     "bank-marketing": Original("bank-marketing/bank.csv.gz", "term deposit", ("yes",), ("duration",)),
     "uci-dropout": Original(
         "uci-dropout/data.csv", "Target", ("Dropout",), codes=("Course",), reading={"sep": ";", "encoding": "utf-8-sig"}
     ),
+    "oulad": Original("oulad/studentInfo.csv", "final_result", ("Fail", "Withdrawn"), ("id_student",)),
+    "student-mat": Original("uci-student/student-mat.csv", "G3", _FAILING, ("G1", "G2"), reading={"sep": ";"}),
+    "student-por": Original("uci-student/student-por.csv", "G3", _FAILING, ("G1", "G2"), reading={"sep": ";"}),
+    "non-voters": Original("non-voters/nonvoters_data.csv", "voter_category", ("rarely/never",), ("RespId", "weight")),
+    "house-votes": Original("house-votes-84/house-votes-84.data", 0, ("republican",), reading={"header": None}),
+    "mushroom": Original("mushroom/agaricus-lepiota.data", 0, ("p",), reading={"header": None}),
 }
 
 

@@ -247,6 +247,19 @@ class RuleSet(NamedTuple):
     by: str | None = None
 
 
+class Scorecard(NamedTuple):
+    name: str
+    table: str
+    span: Span
+    conclude: Condition | None = None
+    """None for the rarer of the decision's two values."""
+    max_rules: int = 15
+    max_conditions: int = 3
+    folds: int = 5
+    holdout: Fraction | None = None
+    by: str | None = None
+
+
 class AbsentColumn(NamedTuple):
     """A column of a feature that the source of an `apply` lacks."""
 
@@ -256,12 +269,16 @@ class AbsentColumn(NamedTuple):
 
 
 class Application(NamedTuple):
-    rule_set: str
+    name: str
+    """Of the rule set or scorecard."""
+    table: str
     profile: Profile
     """The table's profile, bound to the columns of the new source."""
     absent: dict[str, tuple[AbsentColumn, ...]]
     """By feature."""
     span: Span
+    top: int | Fraction | None = None
+    """People as an int; a share of them as a Fraction."""
 
 
 class Implications(NamedTuple):
@@ -278,6 +295,11 @@ class Spec(NamedTuple):
     evaluations: dict[str, Evaluation]
     tables: dict[str, Table]
     rule_sets: dict[str, RuleSet]
+    scorecards: dict[str, Scorecard]
     applications: tuple[Application, ...]
     reductions: dict[str, Span]
     implications: tuple[Implications, ...]
+
+    def learning_from(self, table: str) -> list[RuleSet | Scorecard]:
+        learners: list[RuleSet | Scorecard] = [*self.rule_sets.values(), *self.scorecards.values()]
+        return [learner for learner in learners if learner.table == table]

@@ -31,6 +31,9 @@ class Needs:
             if table.decision:
                 self._quoted[table.decision] = f"it is the decision of {table.name}"
         rule_sets = [rules for rules in spec.rule_sets.values() if spec.tables[rules.table].profile is profile]
+        for card in spec.scorecards.values():
+            if spec.tables[card.table].profile is profile:
+                self.keep(card.by, f"scorecard {card.name} is checked within it")
         for rules in rule_sets:
             self.keep(rules.by, f"rules {rules.name} are split by it")
             for test in (test for rule in rules.written for test in rule.premise):
@@ -39,9 +42,7 @@ class Needs:
             self.keep(evaluation.by, "`evaluate` is split by it")
         for test in profile.where:
             self._quote(test.feature, "`where` tests it")
-        self._is_applied = any(
-            application.rule_set == rules.name for application in spec.applications for rules in rule_sets
-        )
+        self._is_applied = any(spec.tables[application.table].profile is profile for application in spec.applications)
 
     def keep(self, name: str | None, reason: str) -> None:
         if name:

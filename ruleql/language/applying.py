@@ -7,12 +7,12 @@ from ruleql.diagnostics import Diagnostic, listing
 from ruleql.language.columns import Binder
 from ruleql.language.problems import Problems
 from ruleql.language.syntax import Node
-from ruleql.model import AbsentColumn, Application, Feature, Profile, RuleSet, Table
+from ruleql.model import AbsentColumn, Application, Feature, Profile, RuleSet, Scorecard, Table
 from ruleql.text import fold
 
 
 def check_application(
-    statement: Node, rules: RuleSet, table: Table, old: Binder, new: Binder, problems: Problems
+    statement: Node, learner: RuleSet | Scorecard, table: Table, old: Binder, new: Binder, problems: Problems
 ) -> Application:
     """Which columns are needed depends on the rules that are found, so only the certain lacks are mistakes yet."""
     mover, profile = _ColumnMover(old, new), table.profile
@@ -34,7 +34,11 @@ def check_application(
         weight_by=mover.whole(profile.weight_by),
         is_applied=True,
     )
-    application = Application(rules.name, applied, absent, statement.span)
+    application = Application(learner.name, table.name, applied, absent, statement.span)
+    written = learner.written if isinstance(learner, RuleSet) else ()
+    if isinstance(learner, RuleSet) and learner.method.is_search and not learner.findings:
+        message = f"`apply` fires the findings of a search, and {learner.name} has `findings 0`"
+        problems.add(statement.span, message, "remove that setting")
     if old.known and new.known:
         if profile.grouped and not applied.key:
             problems.add(
@@ -42,7 +46,7 @@ def check_application(
             )
         if not any(name in present for name in table.conditions):
             problems.found.append(_lacks(application, (c for name in table.conditions for c in absent.get(name, ()))))
-        elif mistake := lacking_columns(application, (test for rule in rules.written for test in rule.premise)):
+        elif mistake := lacking_columns(application, (test for rule in written for test in rule.premise)):
             problems.found.append(mistake)
     return application
 
@@ -68,7 +72,7 @@ def _depends_on(condition: Condition, option: str, profile: Profile) -> bool:
 
 def _lacks(application: Application, columns: Iterable[AbsentColumn]) -> Diagnostic:
     names = listing(dict.fromkeys(column.name for column in columns))
-    hint = f"the rules of {application.rule_set} read it; add it under the same name, or leave it out of the conditions"
+    hint = f"the rules of {application.name} read it; add it under the same name, or leave it out of the conditions"
     return Diagnostic(f"{application.profile.source} has no column for {names}", application.span, hint)
 
 

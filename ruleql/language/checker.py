@@ -10,6 +10,7 @@ from ruleql.language.features import FROM, THETA, check_domain, check_rare, chec
 from ruleql.language.problems import Problems
 from ruleql.language.profiles import Features, check_profile, table_profile
 from ruleql.language.rules import LAWS, check_rules
+from ruleql.language.scorecards import check_scorecard, check_top
 from ruleql.language.sources import check_source
 from ruleql.language.syntax import Document, Node, Word
 from ruleql.language.tables import check_one_category, check_table
@@ -22,6 +23,7 @@ from ruleql.model import (
     Origin,
     Rare,
     RuleSet,
+    Scorecard,
     Source,
     Spec,
     Table,
@@ -85,10 +87,11 @@ class _Checker:
         for name, node in self._named("table").items():
             self.tables[name] = self._table(node)
         rule_sets = {name: self._rules(node) for name, node in self._named("rules").items()}
+        scorecards = {name: self._scorecard(node, rule_sets) for name, node in self._named("scorecard").items()}
         evaluations = [self._evaluation(node) for node in self._named("evaluate").values()]
         reductions = {name: node.span for name, node in self._named("reduce").items() if self._reducible(node)}
         implications = tuple(map(self._implications, self._named("implications").values()))
-        applications = tuple(self._applications(rule_sets))
+        applications = tuple(self._applications({**rule_sets, **scorecards}))
         for source in self.sources.values():
             self._binder(source)
         if not self.document.statements and not self.document.mistakes:
@@ -101,6 +104,7 @@ class _Checker:
             {evaluation.profile: evaluation for evaluation in evaluations},
             {name: checked[0] for name, checked in self.tables.items() if checked},
             rule_sets,
+            scorecards,
             applications,
             reductions,
             implications,
@@ -108,10 +112,11 @@ class _Checker:
 
     def _mentioned(self, source: str) -> Iterator[str]:
         """The words that name a column of the source, also through the rules applied to it."""
-        readers = {(node.kind, node.words[0].name): node for node in self.document.each("profile", "table", "rules")}
-        statements = [node for node in readers.values() if node.kind != "rules" and node.words[1].name == source]
+        readers = {(node.kind, node.words[0].name): node for node in self.document.each("profile", "table")}
+        learners = {node.words[0].name: node for node in self.document.each("rules", "scorecard")}
+        statements = [node for node in readers.values() if node.words[1].name == source]
         for application in self.document.each("apply"):
-            if application.words[1].name == source and (node := readers.get(("rules", application.words[0].name))):
+            if application.words[1].name == source and (node := learners.get(application.words[0].name)):
                 for kind in ("table", "profile"):
                     node = readers.get((kind, node.words[1].name), node)
                 statements.append(node)
@@ -172,6 +177,14 @@ class _Checker:
         table, features = self._decided(statement.words[1]) or (None, None)
         return check_rules(statement, table, features, self.problems)
 
+    def _scorecard(self, statement: Node, rule_sets: Mapping[str, RuleSet]) -> Scorecard:
+        name = statement.words[0]
+        if name.name in rule_sets:
+            message = f"there is already `rules {name.name}`, at {rule_sets[name.name].span.place}"
+            self.problems.add(name.span, message, "rename one of them")
+        table, features = self._decided(statement.words[1]) or (None, None)
+        return check_scorecard(statement, table, features, self.problems)
+
     def _evaluation(self, statement: Node) -> Evaluation:
         features = self.problems.lookup(statement.words[0], self.profiles, "profile")
         settings = self.problems.settings(statement.nodes, THETA)
@@ -198,22 +211,20 @@ class _Checker:
             implications = implications._replace(law=self.problems.choice(node.words[0], LAWS, "law"))
         return implications
 
-    def _applications(self, rule_sets: Mapping[str, RuleSet]) -> Iterator[Application]:
+    def _applications(self, learners: Mapping[str, RuleSet | Scorecard]) -> Iterator[Application]:
         seen = set()
         for statement in self.document.each("apply"):
-            rules = self.problems.lookup(statement.words[0], rule_sets, "rule set")
+            learner = self.problems.lookup(statement.words[0], learners, "rule set or scorecard")
             source = self.problems.lookup(statement.words[1], self.sources, "source")
-            if not (rules and source and (checked := self.tables.get(rules.table))):
+            if not (learner and source and (checked := self.tables.get(learner.table))):
                 continue
-            if (rules.name, source.name) in seen:
+            if (learner.name, source.name) in seen:
                 self.problems.add(statement.span, "these rules are already applied to this source", "remove it")
-            seen.add((rules.name, source.name))
-            if rules.method.is_search and not rules.findings:
-                message = f"`apply` fires the findings of a search, and {rules.name} has `findings 0`"
-                self.problems.add(statement.span, message, "remove that setting")
+            seen.add((learner.name, source.name))
             table = checked[0]
             old, new = self.binders[table.profile.source], self._binder(source)
-            yield check_application(statement, rules, table, old, new, self.problems)
+            application = check_application(statement, learner, table, old, new, self.problems)
+            yield application._replace(top=check_top(statement, learner, self.problems))
 
 
 def _stand_in(name: Word) -> Source:

@@ -41,10 +41,7 @@ def check_rules(statement: Node, table: Table | None, features: Features | None,
     if rules.method.needs_one_category:
         check_one_category(table, f"`{rules.method.name}`", settings["method"].span, problems)
     rules = rules._replace(conclude=check_conclusions(statement, decision, features, problems))
-    if (node := settings.get("by")) and (by := features.splitting(node.words[0])):
-        rules = rules._replace(by=by.name)
-        if by is decision:
-            problems.add(node.span, "within one decision there is nothing to predict", "split by another feature")
+    rules = rules._replace(by=check_by(settings.get("by"), decision, features, problems))
     written = (_written(node, table, decision, features, problems) for node in statement.each("rule"))
     return rules._replace(written=tuple(dict.fromkeys(written)))
 
@@ -73,11 +70,23 @@ def _with_setting(rules: RuleSet, node: Node, problems: Problems) -> RuleSet:
         case "findings":
             return rules._replace(findings=problems.whole(node.words[0], 0, limits.FINDINGS))
         case "holdout":
-            share = problems.share(node.nodes[0])
-            if share in (Fraction(0), Fraction(1)):
-                problems.add(node.span, "both parts of the split need objects", "for example: holdout 30%")
-            return rules._replace(holdout=share)
+            return rules._replace(holdout=check_holdout(node, problems))
     return rules
+
+
+def check_holdout(node: Node, problems: Problems) -> Fraction:
+    share = problems.share(node.nodes[0])
+    if share in (Fraction(0), Fraction(1)):
+        problems.add(node.span, "both parts of the split need objects", "for example: holdout 30%")
+    return share
+
+
+def check_by(node: Node | None, decision: Feature, features: Features, problems: Problems) -> str | None:
+    if not (node and (by := features.splitting(node.words[0]))):
+        return None
+    if by is decision:
+        problems.add(node.span, "within one decision there is nothing to predict", "split by another feature")
+    return by.name
 
 
 def _selection(node: Node, problems: Problems) -> Selection:

@@ -22,6 +22,8 @@ _VIEW_SOURCES = {
     "rules": f"store.rules {_PARTS} JOIN store.measures USING (measures_id) {_CONCLUSIONS} {_PREMISES}"
     " ORDER BY part, rank",
     "findings": f"store.findings {_PARTS} {_CONCLUSIONS} {_PREMISES} ORDER BY premise_id",
+    "scorecard_rules": "store.scorecard_rules JOIN (SELECT scorecard, predicate AS part_predicate FROM main.scorecards)"
+    f" USING (scorecard) {_PREMISES} ORDER BY premise_id",
     "classes": f"store.classes {_PARTS} {_PREMISES} ORDER BY part, class_id",
     "class_members": f"store.memberships JOIN store.patterns USING (part, pattern) {_PARTS}",
     "conditions": "store.conditions GROUP BY ALL ORDER BY min(condition_id)",

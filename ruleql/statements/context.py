@@ -8,6 +8,7 @@ from ruleql.statements.storing import StoredConditions
 
 if TYPE_CHECKING:
     from ruleql.mining.ranking import Ranking
+    from ruleql.mining.scorecards.card import Card
 
 
 class Context:
@@ -17,3 +18,6 @@ class Context:
         self.conditions = StoredConditions(store)
         self.rankings: dict[str, Ranking] = {}
         """The overall result of each rule set that is to be applied."""
+        self.cards: dict[str, Card] = {}
+        self.giveaways: dict[str, set[str]] = {}
+        """For each table that has been checked, the conditions that were warned of."""

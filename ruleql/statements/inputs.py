@@ -4,6 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
 
+from ruleql.cells.answers import Answers
 from ruleql.dataset.population import Population
 from ruleql.dataset.sample import Sample, everyone
 from ruleql.dataset.tables import DecisionTable
@@ -78,35 +79,38 @@ class RunInputs:
             return Judge(sample, self.settings(profile)._replace(by=None), decisions)
         return Judge(self.everyone(profile), self.settings(profile), decisions)
 
-    def rule_sets(self, table: str) -> list[RuleSet]:
-        return [rules for rules in self.spec.rule_sets.values() if rules.table == table]
-
     def never_held_out(self, table: Table) -> Sample:
         """The profile's objects that no statement on the table holds out. Only they may shape the table."""
         sample = self.everyone(table.profile)
-        holding = [rules for rules in self.rule_sets(table.name) if rules.holdout]
+        holding = [learner for learner in self.spec.learning_from(table.name) if learner.holdout]
         if not holding:
             return sample
         # A larger share holds out all that a smaller one does.
-        most = max(holding, key=lambda rules: rules.holdout or 0)
+        most = max(holding, key=lambda learner: learner.holdout or 0)
         with placed_at(most.span):
             return sample.split(most.holdout or Fraction(0))[0]
 
     def table(self, name: str) -> DecisionTable:
         if name not in self._tables:
-            table, rule_sets = self.spec.tables[name], self.rule_sets(name)
+            table, learners = self.spec.tables[name], self.spec.learning_from(name)
+            rule_sets = [learner for learner in learners if isinstance(learner, RuleSet)]
             conditions = self._useful_conditions(table) if table.only_useful else table.conditions
-            others = [rules.by for rules in rule_sets if rules.by]
+            others = [learner.by for learner in learners if learner.by]
             others += [test.feature for rules in rule_sets for rule in rules.written for test in rule.premise]
             self._tables[name] = DecisionTable(table, self.everyone(table.profile), conditions, others)
         return self._tables[name]
 
-    def _useful_conditions(self, table: Table) -> tuple[str, ...]:
-        judgements = self.judge(table.profile, self.never_held_out(table)).features()
+    def useful_conditions(self, table: Table, sample: Sample) -> list[Answers]:
+        """Those of a table's declared conditions that are useful among some objects."""
+        judgements = self.judge(table.profile, sample).features()
         idle = {judgement.answers.name for judgement in judgements if judgement.verdict in IDLE_VERDICTS}
-        if dropped := [name for name in table.conditions if name in idle]:
+        return [sample.population.answers[name] for name in table.conditions if name not in idle]
+
+    def _useful_conditions(self, table: Table) -> tuple[str, ...]:
+        useful = tuple(answers.name for answers in self.useful_conditions(table, self.never_held_out(table)))
+        if dropped := [name for name in table.conditions if name not in useful]:
             self.table_remarks[table.name] = [Remark("not_useful", len(dropped), listing(dropped))]
-        if len(dropped) == len(table.conditions):
+        if not useful:
             hint = "write `conditions *`, or raise `theta`"
             raise DataError(Diagnostic(f"none of the conditions of {table.name} is useful", table.span, hint))
-        return tuple(name for name in table.conditions if name not in idle)
+        return useful

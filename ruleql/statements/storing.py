@@ -54,6 +54,10 @@ class StoredConditions:
         self.numbers(population, listed)
         return Quoted(np.array(list(map(conditions.text, listed)), object), self._givers(population, listed))
 
+    def quote(self, population: Population, condition: Condition) -> Quoted:
+        texts, givers = self.quoted(population, [condition])
+        return Quoted(texts[0], givers[0])
+
     def premises(self, table: DecisionTable, premises: Premises, people: Array) -> Array:
         """`people` has the largest group that each premise will describe, and -1 for one that is not needed."""
         store = self._store

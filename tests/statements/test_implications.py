@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+import search_twins
 import twins
 from conftest import rows
 from examples import examples
@@ -20,7 +21,7 @@ def test_implications_and_trees_equal_their_twin(example):
     ]
     columns.append(("d", [frozenset(decision) for decision in example.decisions], "single"))
     variables = [
-        v for column in columns for v in twins.offered_conditions(*column) if " is " not in v[0] and len(v[2]) < n
+        v for column in columns for v in search_twins.offered_conditions(*column) if " is " not in v[0] and len(v[2]) < n
     ]
     expected = {
         (a[0], b[0]): twins.implication(n, a[2], b[2])
