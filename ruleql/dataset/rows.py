@@ -1,7 +1,6 @@
 """Objects in memory: arrays of answer numbers, fetched when they are first needed."""
 
 from collections.abc import Sequence
-from threading import Lock
 from typing import Protocol
 
 import numpy as np
@@ -39,16 +38,14 @@ class Rows:
     @classmethod
     def of(cls, population: Population, relation: Relation) -> "Rows":
         """Some of the coded objects, brought to this machine if they are not on it."""
-        database, weighing, lock = population.embedded, population.weighing, Lock()
+        database, weighing = population.embedded, population.weighing
         table = population.fetched(relation).sql
         numbers = database.arrays(f"SELECT n FROM {table}")[0]
         order = slice(None) if (numbers[1:] > numbers[:-1]).all() else np.argsort(numbers)
 
         def fetch(expressions: Sequence[str]) -> list[Array]:
             columns = ", ".join(f"{sql} AS x{at}" for at, sql in enumerate(expressions))
-            # Folds are learnt side by side, and a connection serves one query at a time.
-            with lock:
-                return [column[order] for column in database.arrays(f"SELECT {columns} FROM {table}")]
+            return [column[order] for column in database.arrays(f"SELECT {columns} FROM {table}")]
 
         mass = Mass.ones(len(numbers)) if weighing.is_plain else weighing.mass(np.column_stack(fetch(weighing.parts)))
         rows = cls(population, fetch, mass)

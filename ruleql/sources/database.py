@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from itertools import count
 from pathlib import Path
+from threading import Lock
 from typing import Any, NamedTuple
 
 import duckdb
@@ -88,12 +89,16 @@ class Embedded(Database):
             self.settings["memory_limit"] = f"{int(memory * 0.6)}B"
         self.connection = connect(pandas_analyze_sample=0, **self.settings)
         self.threads: int = threads or _cores()
+        self._turn = Lock()
+        """Folds are learnt side by side, and a connection serves one query at a time."""
 
     def rows(self, sql: str) -> list[Row]:
-        return self.connection.execute(sql).fetchall()
+        with self._turn:
+            return self.connection.execute(sql).fetchall()
 
     def arrays(self, sql: str) -> list[Array]:
-        return [np.asarray(column) for column in self.connection.execute(sql).fetchnumpy().values()]
+        with self._turn:
+            return [np.asarray(column) for column in self.connection.execute(sql).fetchnumpy().values()]
 
     def attach(self, path: Path) -> str:
         """The name in SQL of a DuckDB file, opened once for reading."""
