@@ -99,13 +99,13 @@ class Privacy(NamedTuple):
 
     def _worked_out(self, measured: Measured) -> Mapping[str, Any]:
         if not self.keeps_rows:
-            return measured.work(*map(_rounded, measured.counts))
+            return measured.work(*map(rounded, measured.counts))
         return measured.work(*measured.counts) if measured.exact is None else measured.exact
 
 
-def _rounded(counts: Any) -> Any:
+def rounded(counts: Any) -> Any:
     if isinstance(counts, tuple):
-        return type(counts)(*map(_rounded, counts))
+        return type(counts)(*map(rounded, counts))
     return np.floor(np.asarray(counts, float) / limits.SMALLEST_GROUP + 0.5) * limits.SMALLEST_GROUP
 
 
@@ -115,7 +115,7 @@ def _three_digits(numbers: Any) -> Any:
 
 _WITHOUT_ROWS: dict[str, Callable[[Any], Any]] = {
     "public": lambda cells: cells,
-    "count": _rounded,
+    "count": rounded,
     "average": _three_digits,
     "private": lambda _: None,
     "path": lambda location: PurePath(location).name,

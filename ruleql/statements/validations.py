@@ -3,9 +3,10 @@
 import numpy as np
 
 from ruleql.cells.answers import Answers
+from ruleql.methods.measures import ratio
 from ruleql.methods.scoring.quality import Scored, quality_measures, tenths
 from ruleql.methods.sets import Array
-from ruleql.results.privacy import Quoted
+from ruleql.results.privacy import Quoted, rounded
 from ruleql.results.writer import Store
 
 
@@ -21,6 +22,7 @@ def store_validation(
         ]
     for segment, part in parts:
         total = part.mass.sum()
+        measured = part if store.privacy.keeps_rows else _at_rounded_counts(part)
         store.add(
             "validations",
             about=total.people,
@@ -30,7 +32,7 @@ def store_validation(
             n=total.weight,
             n_b=part.mass.weight[part.concludes].sum(),
             people=total.people,
-            **quality_measures(part, independence),
+            **(quality_measures(measured, independence) if measured.mass.weight.any() else {}),
         )
     found = tenths(scored)
     is_filled = found.weight > 0
@@ -45,3 +47,10 @@ def store_validation(
         mean_risk=found.mean_risk[is_filled],
         people=found.people[is_filled],
     )
+
+
+def _at_rounded_counts(scored: Scored) -> Scored:
+    """Each side weighs what its stored count says. Else a Brier score would give the exact rate away."""
+    others, concluding = sides = np.bincount(scored.concludes, scored.mass.weight, 2)
+    shown = np.array([rounded(others + concluding) - rounded(concluding), rounded(concluding)])
+    return scored._replace(mass=scored.mass.times(ratio(shown, sides, 0)[scored.concludes.astype(int)]))

@@ -93,6 +93,11 @@ rules hunches from T {
     if mood >= secretstep then result = fail
     if fees = late then result = secretresult
 }
+scorecard card from T { conclude result = fail; holdout 20%; folds 2; by team }
+scorecard clock from Timed { conclude result = fail; folds 0; by name }
+scorecard rare from Few { conclude result = secretresult; folds 2 }
+apply card to s { top 13 }
+apply clock to s { top 1 }
 apply hunches to new
 apply groups to s
 apply named to s
@@ -117,6 +122,12 @@ NOT_PEOPLE = {
     "variables",
     "position",
     "findings",
+    "folds",
+    "tenth",
+    "points",
+    "base_points",
+    "edge_points",
+    "reasons",
 }
 NOTES_ON_PEOPLE = "'where', 'zero_weight', 'grouped', 'no_decision', 'sent_to_other', 'sent_to_missing', 'when_discarded', 'short_rows'"
 
@@ -210,7 +221,7 @@ def test_no_output_holds_a_marker(runs, tmp_path):
     # The search can find them, and it has something to search.
     assert {"secretremark", "secretpie", "secretresult", "987654"} <= leaks(decoded(exact.path))["main.feature_values"]
     empty = {table for table in PUBLIC if not rounded[table].fetchall()}
-    assert empty == {"used_specs", "class_members", "predictions", "object_regions"}
+    assert empty == {"used_specs", "class_members", "predictions", "scores", "object_regions"}
     assert set(rounded.tables()) == set(PUBLIC)
     assert rows(rounded, "select spec, rounded_to, (select max(bytes) from sources) from run") == [(None, 5, None)]
 
@@ -220,7 +231,8 @@ def test_every_count_of_people_is_a_multiple_of_five(runs):
     with ruleql.run("source s = rows {\n| f |\n| a |\n}\nprofile P from s { optional f }") as unweighted:
         whole = "select table_name, column_name from duckdb_columns() where schema_name = 'main' and not internal and data_type like '%INT%'"
         counts = [(table, column) for table, column in rows(unweighted, whole) if column not in NOT_PEOPLE]
-    counts += [("profiles", "effective"), (f"(from notes where kind in ({NOTES_ON_PEOPLE}))", "amount")]
+    counts += [("profiles", "effective"), ("scorings", "expected"), ("scorings", "selected_expected")]
+    counts += [(f"(from notes where kind in ({NOTES_ON_PEOPLE}))", "amount")]
     assert [(t, c) for t, c in counts if rows(rounded, f'from {t} where "{c}" % 5 <> 0')] == []
 
 
@@ -269,6 +281,7 @@ def test_verdicts_ranks_and_reliable_are_those_of_the_exact_counts(runs):
         "select profile, segment, feature, value, verdict from feature_values",
         "select rule_set, segment, premise, conclusion, rank, reliable, selected from rules",
         "select rule_set, segment, premise, conclusion, position, rank from findings",
+        "select scorecard, position, premise, points from scorecard_rules",
         "select table_name, a, b, edge from implications",
         "select table_name, feature, core from condition_roles",
         "select table_name, features::text from reducts",
