@@ -11,10 +11,8 @@ from ruleql.model import RuleSet, Scorecard, Table
 
 
 def check_scorecard(statement: Node, table: Table | None, features: Features | None, problems: Problems) -> Scorecard:
-    card, settings = (
-        Scorecard(statement.words[0].name, statement.words[1].name, statement.span),
-        problems.settings(statement.nodes),
-    )
+    card = Scorecard(statement.words[0].name, statement.words[1].name, statement.span)
+    settings = problems.settings(node for node in statement.nodes if node.kind != "conclude")
     if node := settings.get("max_rules"):
         card = card._replace(max_rules=problems.whole(node.words[0], 1, limits.SCORECARD_RULES))
     if node := settings.get("max_conditions"):
@@ -31,7 +29,8 @@ def check_scorecard(statement: Node, table: Table | None, features: Features | N
     conclusions = check_conclusions(statement, decision, features, problems) or ()
     if len(conclusions) > 1:
         either = f"conclude {decision.name} {'has any' if decision.is_set else 'in'} {{…}}"
-        problems.add(settings["conclude"].span, "a scorecard has one conclusion", f"for any of these, write `{either}`")
+        last = [node for node in statement.nodes if node.kind == "conclude"][-1]
+        problems.add(last.span, "a scorecard has one conclusion", f"for any of these, write `{either}`")
     elif not conclusions and not decision.is_category:
         example = f"{decision.name} {'has …' if decision.is_set else '< 5'}"
         message = f"a scorecard foretells one thing, and {decision.name} is a {decision.kind}"
