@@ -81,6 +81,19 @@ def test_a_condition_that_gives_the_decision_away_is_pointed_out(run, write):
     assert "gives away" in results.text()
 
 
+@pytest.mark.parametrize("kind", ["number", "ordered"])
+@pytest.mark.parametrize(("strays", "warned"), [(0, [("days",)]), (1, [])])
+def test_all_past_a_cut_can_give_the_decision_away(kind, strays, warned):
+    """No one range or step has the twenty people that it takes."""
+    left = [(n >= 150) != (n % 10 < strays) for n in range(200)]
+    lines = "".join(f"| {n // 5} | {'left' if has_left else 'stayed'} |\n" for n, has_left in enumerate(left))
+    results = ruleql.run(f"""source s = rows {{\n| days | result |\n{lines}}}
+    profile P from s {{ optional days {kind}; mandatory result }}
+    table T from P {{ conditions days; decision result }}
+    rules r from T {{ method search }}""")
+    assert rows(results, "select feature from notes where kind = 'giveaway'") == warned
+
+
 @pytest.mark.parametrize("method", ["search", "classes"])
 def test_a_tie_in_all_else_goes_by_the_decisions_text(method):
     lines = "| a | z | 10 |\n| a | y | 10 |\n| b | x | 20 |\n"

@@ -187,3 +187,12 @@ def test_classes_refuse_a_number_and_suggest_bins_that_run(statement):
         ruleql.run(spec)
     bins = raised.value.diagnostics[0].hint.split("`")[1]
     ruleql.run(spec.replace("f0 number", f"f0 {bins}"))
+
+
+@pytest.mark.parametrize("counting", [nullcontext, counted_in_sql])
+@pytest.mark.parametrize(("stray", "is_whole"), [("68", True), ("68.5", False)])
+def test_one_fraction_among_thousands_of_whole_numbers_is_noticed(run, write, counting, stray, is_whole):
+    write("d.csv", "f\n" + "".join(f"{n % 1000}\n" for n in range(5000)) + stray)
+    with counting():
+        results = run('source s = "d.csv"\nprofile P from s { optional f number }\nevaluate P')
+    assert rows(results, "select is_whole from feature_numbers") == [(is_whole,)]
