@@ -1,4 +1,7 @@
-"""How often chance alone gives a reliable rule or a finding, and whether planted rules are found. Seeded and synthetic."""
+"""How often chance alone gives a reliable rule, a finding or a scorecard, and whether planted rules are found.
+
+Seeded and synthetic.
+"""
 
 import argparse
 from collections.abc import Callable
@@ -157,12 +160,58 @@ def simulate_findings(runs):
         print(f"| {name} | {false:.1%} |", flush=True)
 
 
+def with_gaps(frame, random):
+    """A fifth of the answers are missing, and a twentieth unknown."""
+
+    def thinned(name):
+        draws = pl.Series(random.random(ROWS))
+        kept = pl.when(draws > 0.25).then(pl.col(name).cast(pl.String))
+        return kept.when(draws > 0.2).then(pl.lit("*")).alias(name)
+
+    return frame.with_columns(map(thinned, ["age", "income", "credits", "q0", "q1", "m0"]))
+
+
+def counted_on_three(frame, random):
+    return frame.group_by("q0", "q1", "credits", "outcome", maintain_order=True).len("people")
+
+
+MIXED = "age number, income number, credits number, q0, q1, m0 set"
+SCORECARDS = {
+    "plain": Design(conditions=MIXED),
+    "the 10% who fail weigh 3": Design(WEIGHTS, "", MIXED, weighing_the_outcome, 0.1),
+    "age weights that go with failing": Design(WEIGHTS, "", MIXED, weighing_an_age, 0.1),
+    "a quarter of the cells missing or unknown": Design("", "", MIXED, with_gaps),
+    "1 to 5 rows a person": Design("cluster by person", "", MIXED, repeated),
+    "counted rows": Design("count by people", "", "credits number, q0, q1", counted_on_three),
+    "2% fail": Design(conditions=MIXED, failing=0.02),
+}
+
+
+def has_an_empty_scorecard(design, seed):
+    random = np.random.default_rng([seed, 3])
+    outcome = np.where(random.random(ROWS) < design.failing, "fail", "pass")
+    frame = design.collect(noise_with_numbers(seed).with_columns(outcome=outcome), random)
+    features = "; ".join(f"optional {feature}" for feature in design.conditions.split(", "))
+    spec = f"""source s = "given"
+    profile P from s {{ {features}; mandatory outcome; {design.profile} }}
+    table T from P {{ conditions *; decision outcome }}
+    scorecard c from T {{ folds 0 }}"""
+    with ruleql.run(spec, sources={"s": frame}, threads=1) as results:
+        return not results.scorecard_rules.fetchall()
+
+
+def simulate_scorecards(runs):
+    print("| Design | Noise: an empty scorecard |\n|---|---|")
+    for name, design in SCORECARDS.items():
+        print(f"| {name} | {np.mean([has_an_empty_scorecard(design, seed) for seed in range(runs)]):.1%} |", flush=True)
+
+
+SIMULATIONS = {"rules": simulate, "findings": simulate_findings, "scorecards": simulate_scorecards}
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("runs", nargs="?", type=int, default=200)
-    parser.add_argument("--only", choices=["rules", "findings"])
+    parser.add_argument("--only", choices=SIMULATIONS)
     arguments = parser.parse_args()
-    if arguments.only != "findings":
-        simulate(arguments.runs)
-    if arguments.only != "rules":
-        simulate_findings(arguments.runs)
+    for name in [arguments.only] if arguments.only else SIMULATIONS:
+        SIMULATIONS[name](arguments.runs)
