@@ -48,6 +48,10 @@ class Prepared(NamedTuple):
         numbers = "".join(f"optional {name} number; " for name in names if name.startswith("n"))
         return f"profile P from s {{ {numbers}optional * }}\ntable T from P {{ conditions *; decision outcome }}\n"
 
+    def scorecard(self, settings=""):
+        outcomes = ", ".join(f'"{outcome}"' for outcome in self.positive)
+        return f"{self.profile()}scorecard card from T {{ conclude outcome in {{{outcomes}}}; {settings} }}"
+
 
 def is_given():
     return "TABLES" in os.environ

@@ -176,7 +176,7 @@ def _with_peers(job, prepared):
     ours = ruleql(prepared.path, prepared.profile() + "rules r from T { method search }")
     beam = peer("subgroups_subdisc", prepared.path, prepared.positive[0])
     row(f"`search` with numbers and findings, {job}", ours, "SubDisc's beam, one outcome", beam)
-    exact = peer("subgroups_pysubgroup", prepared.path, prepared.positive[0], patience=40 * ours.seconds)
+    exact = peer("subgroups_pysubgroup", prepared.path, prepared.positive[0], patience=16 * ours.seconds)
     row("the same", ours, "pysubgroup, exact, one outcome", exact)
     return ours
 
@@ -191,6 +191,19 @@ def numbers():
     row("`search` with numbers and findings, 20 numbers, 1M rows", ours, "100k rows", tenth)
     many, few = (ruleql(large.path, f"profile P from s {{ optional {n} number }}\nevaluate P") for n in ("n1", "n2"))
     row("`evaluate`, a number with 700,000 values, 1M rows", many, "one with 100 values", few)
+
+
+def scorecards():
+    names = ("adult", "oulad", "uci-dropout", "student-por") if real.is_given() else ()
+    jobs = {name: elsewhere(real.prepared, name) for name in names}
+    jobs["8 numbers and 12 categories, 20k rows"] = real.Prepared(table("blend", 20_000), ("yes",))
+    for job, prepared in jobs.items():
+        for folds, model, against in ((0, "FIGS", "FIGS, 20 splits"), (5, "RuleFit", "RuleFit, one fit")):
+            ours = ruleql(prepared.path, prepared.scorecard(f"folds {folds}"), budget=3)
+            row(f"`scorecard`, `folds {folds}`, {job}", ours, against, peer("models", model, prepared.path, *prepared.positive))
+    tenth, large = (real.Prepared(table("thirty", rows), ("yes",)) for rows in (100_000, 1_000_000))
+    ours, against = (ruleql(prepared.path, prepared.scorecard()) for prepared in (large, tenth))
+    row("`scorecard`, `folds 5`, 30 features, 1M rows", ours, "100k rows", against)
 
 
 def analysis():
@@ -234,7 +247,7 @@ def huge():
 
 
 GROUPS = {
-    group.__name__: group for group in (startup, evaluate, files, classes, report, search, numbers, analysis, huge)
+    group.__name__: group for group in (startup, evaluate, files, classes, report, search, numbers, scorecards, analysis, huge)
 }
 
 if __name__ == "__main__":
