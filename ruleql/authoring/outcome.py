@@ -1,4 +1,4 @@
-"""The table and the search that a draft ends with, when it has a decision."""
+"""The table, the search and the scorecard that a draft ends with, when it has a decision."""
 
 from ruleql import printer
 from ruleql.authoring.guesses import Guess
@@ -12,6 +12,24 @@ def outcome_lines(decision: str, guess: Guess, rows: int) -> list[str]:
         "",
         *_advice(name, guess),
         f"rules patterns from Outcomes {{ method search; min support {max(5, rows // 100)} }}",
+        "",
+        *_scorecard_lines(name, guess),
+    ]
+
+
+def _scorecard_lines(name: str, guess: Guess) -> list[str]:
+    """Only a decision with two values says by itself what to foretell."""
+    purpose = "# A scorecard gives each object a risk, from a few rules with points."
+    ranking = '# To rank a new file, add `source intake = "new.csv"` and `apply risk to intake { top 10% }`.'
+    is_set = guess.clauses.startswith(("set", "ticked", "empty")) or guess.comment.endswith("tick boxes")
+    if len(guess.members) == 2 and not is_set:
+        return [f"{purpose} It foretells the rarer value.", "scorecard risk from Outcomes", ranking]
+    value = printer.value_word(guess.members[-1] if guess.members else "value")
+    test = f"< {guess.median}" if guess.median is not None else f"{'has' if is_set else '='} {value}"
+    return [
+        f"{purpose} For one, say what to foretell:",
+        f"# scorecard risk from Outcomes {{ conclude {name} {test} }}",
+        ranking,
     ]
 
 

@@ -145,6 +145,9 @@ class Scatter(NamedTuple):
     x_axis: Axis
     y_axis: Axis
     dots: Sequence[Dot]
+    has_diagonal: bool = False
+    """Whether a dashed line runs from corner to corner, to compare the dots with."""
+    is_joined: bool = False
 
 
 class Network(NamedTuple):

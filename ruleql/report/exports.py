@@ -24,6 +24,18 @@ _SHEET_ROWS = 1_048_575
 _SHEET_COLUMNS = 16_384
 _CELL_CHARACTERS = 32_767
 _FORMULA_START = r"^([\s\p{Z}]*[=+\-@＝＋－＠]|[\t\r])"
+_MAIN_TABLES = (
+    "features", "feature_values", "rules", "scorecards", "scorecard_rules", "scores", "classes", "class_members",
+)  # fmt: skip
+# A sheet of scores is handed on by itself, so those who are on the list get their reasons in words.
+_SCORES_WITH_WORDS = """(
+    SELECT *, if(selected IS NOT false, (
+        SELECT string_agg(printf('%s (%+d)', premise, rule.points), '; ' ORDER BY position)
+        FROM scorecard_rules AS rule
+        WHERE rule.scorecard = score.scorecard AND list_contains(score.reasons, rule.position)
+    ), NULL) AS reasons_in_words
+    FROM scores AS score ORDER BY scorecard, source, rank
+)"""
 
 
 def _flat(relation: duckdb.DuckDBPyRelation) -> list[str]:
@@ -80,8 +92,7 @@ def _exported(results: StoredResults) -> dict[str, str]:
     """The main results first, then the rest and the cleaned rows. The binary form and the tolerant
     pairs follow from those, and can be far larger."""
     tables = {name: sql for name, sql in results.tables().items() if name in PUBLIC or name.startswith("data.")}
-    first = ["features", "feature_values", "rules", "classes", "class_members", *PUBLIC]
-    return {name: tables[name] for name in dict.fromkeys([*first, *tables])}
+    return {name: tables[name] for name in dict.fromkeys([*_MAIN_TABLES, *PUBLIC, *tables])}
 
 
 def _file_names(tables: Iterable[str]) -> list[str]:
@@ -116,7 +127,7 @@ def save_workbook(results: StoredResults, path: Path) -> None:
         as_text = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True, "tmpdir": file.parent, **as_text})
         overflow: list[tuple[str, int, str, str]] = []
-        for name, table in _exported(results).items():
+        for name, table in (_exported(results) | {"scores": _SCORES_WITH_WORDS}).items():
             relation = results.sql(f"FROM {table}")
             if len(relation.columns) > _SHEET_COLUMNS:
                 raise data_error(f"{name} has more columns than a sheet can hold", "export with --csv DIR")

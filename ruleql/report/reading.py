@@ -76,11 +76,11 @@ class Reading:
 
     def notes(self, scope: str, name: str, *, giveaways: bool = False) -> list[str]:
         notes = [note for note in self._notes[scope, name] if (note["kind"] == "giveaway") == giveaways]
-        said = [
-            self.say(note["kind"], n=note["amount"], detail=note["detail"], feature=note["feature"])
-            for note in notes[: self.budget.notes]
-        ]
+        said = list(map(self.note, notes[: self.budget.notes]))
         return said + self.more(len(notes) - len(said), "notes")
+
+    def note(self, note: Record) -> str:
+        return self.say(note["kind"], n=note["amount"], detail=note["detail"], feature=note["feature"])
 
     def more(self, left_out: int, table: str) -> list[str]:
         """Where to find what there is no room for, if there is any."""

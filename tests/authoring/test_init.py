@@ -107,3 +107,15 @@ def test_a_multi_select_may_be_the_decision(tmp_path, decision):
     _, results = drafted(tmp_path, columns, decision=decision)
     found = rows(results, "select feature, kind from table_features where role = 'decision'")
     assert found == [(decision.split()[0], "set")]
+
+
+def test_a_decision_with_two_values_gets_a_scorecard(tmp_path):
+    _, results = drafted(tmp_path, {"group": cycled("a", "b", "c"), "y": cycled("pass", "fail")}, decision="y")
+    assert rows(results, "select scorecard from scorecards") == [("risk",)]
+
+
+@pytest.mark.parametrize("cells", [("low", "mid", "top"), range(30), ("art;law", "law", "art")])
+def test_another_decision_gets_a_scorecard_to_uncomment(tmp_path, cells):
+    spec, results = drafted(tmp_path, {"group": cycled("a", "b"), "y": cycled(*cells)}, decision="y")
+    assert rows(results, "from scorecards") == []
+    assert len(rows(ruleql.run(spec.replace("# scorecard", "scorecard")), "from scorecards")) == 1

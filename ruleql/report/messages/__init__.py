@@ -8,7 +8,19 @@
 [, of {n}]     a part that is left out where one of its fields is null
 """
 
-from ruleql.report.messages import apply, common, conditions, evaluate, findings, implications, receipt, reduce, rules
+from ruleql.report.messages import (
+    apply,
+    common,
+    conditions,
+    evaluate,
+    findings,
+    implications,
+    receipt,
+    reduce,
+    rules,
+    scorecards,
+    validations,
+)
 
 LANGUAGES = ("en", "vi")
 
@@ -20,6 +32,8 @@ CATALOGUES = (
     findings.MESSAGES,
     rules.MESSAGES,
     apply.MESSAGES,
+    scorecards.MESSAGES,
+    validations.MESSAGES,
     reduce.MESSAGES,
     implications.MESSAGES,
 )

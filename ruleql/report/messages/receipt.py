@@ -78,6 +78,10 @@ MESSAGES = {
         "{feature}: a condition names a value that nobody gave[: {detail}]",
         "{feature}: điều kiện nêu một giá trị không ai chọn[: {detail}]",
     ),
+    "out_of_range": (
+        "{feature}: most numbers ({n:~}) lie outside the range that was learnt on[, {detail}]. Check that the unit and the scale are the same.",
+        "{feature}: phần lớn các số ({n:~}) nằm ngoài khoảng giá trị của dữ liệu ban đầu[, {detail}]. Hãy kiểm tra xem đơn vị và thang đo có giống nhau không.",
+    ),
     "no_decision": ("Left out {n:~object|objects} with no known {feature}.", "Bỏ {n:~} đối tượng không rõ {feature}."),
     "not_useful": (
         "Left out {n:condition|conditions} as not useful[: {detail}]",

@@ -38,15 +38,17 @@ def scatter(plot: Scatter, label: str) -> Markup:
     upright = f"translate(12 {top + height / 2}) rotate(-90)"
     frame.append(tag("text", plot.x_axis.title, x=left + width / 2, y=bottom + 36, text_anchor="middle"))
     frame.append(tag("text", plot.y_axis.title, transform=upright, text_anchor="middle"))
+    places = [
+        (round(left + width * dot.x / plot.x_axis.end, 1), round(bottom - height * dot.y / plot.y_axis.end, 1))
+        for dot in plot.dots
+    ]
+    if plot.has_diagonal:
+        frame.append(tag("path.diagonal", d=f"M{left} {bottom}l{width} {-height}"))
+    if plot.is_joined:
+        frame.append(tag("path.curve", d="M" + "L".join(f"{x} {y}" for x, y in places)))
     dots = [
-        tag(
-            "circle.filled" if dot.is_filled else "circle",
-            tag("title", dot.hint),
-            cx=round(left + width * dot.x / plot.x_axis.end, 1),
-            cy=round(bottom - height * dot.y / plot.y_axis.end, 1),
-            r=4,
-        )
-        for dot in reversed(plot.dots)
+        tag("circle.filled" if dot.is_filled else "circle", tag("title", dot.hint), cx=x, cy=y, r=4)
+        for dot, (x, y) in zip(reversed(plot.dots), reversed(places), strict=True)
     ]
     return _svg("plot", label, left + width + 24, bottom + 44, frame, dots)
 

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 
 from ruleql.report.blocks import Section
 from ruleql.report.reading import Reading
-from ruleql.report.sections import apply, evaluate, implications, reduce, rules
+from ruleql.report.sections import apply, evaluate, implications, reduce, rules, scorecards
 
 _STATEMENTS: tuple[Callable[[Reading], Iterator[Section]], ...] = (
     evaluate.sections,
     rules.sections,
     apply.sections,
+    scorecards.sections,
     reduce.sections,
     implications.sections,
 )

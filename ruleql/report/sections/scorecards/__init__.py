@@ -1,0 +1,51 @@
+"""`scorecard`: the card and how well it does, and then each list that `apply` made with it."""
+
+from collections.abc import Iterator
+
+from ruleql.report.blocks import Block, Heading, Section, Sentence, sentences
+from ruleql.report.reading import Reading, grouped
+from ruleql.report.sections.scorecards.card import StoredCard, card_blocks, opening, read_card
+from ruleql.report.sections.scorecards.checks import Check, own_checks
+from ruleql.report.sections.scorecards.groups import group_warnings
+from ruleql.report.sections.scorecards.quality import check_blocks, headline, verdict
+from ruleql.report.sections.scorecards.ranking import ranking_section
+
+_MOST_SCORECARDS = 20
+_MOST_LISTS = 12
+
+
+def sections(reading: Reading) -> Iterator[Section]:
+    every = reading.records("FROM scorecards") if reading.tables else []
+    scorings = grouped(reading.records("FROM scorings") if every else [], "scorecard")
+    shown = every[:_MOST_SCORECARDS]
+    for record in shown:
+        card = read_card(reading, record)
+        checks, applied = own_checks(reading, card), scorings[card.name]
+        left_out = reading.more(len(applied) - _MOST_LISTS, "scorings")
+        if record is shown[-1]:
+            left_out += reading.more(len(every) - len(shown), "scorecards")
+        yield _section(reading, card, checks, left_out)
+        for scoring in applied[:_MOST_LISTS]:
+            yield ranking_section(reading, card, checks, scoring)
+
+
+def _section(reading: Reading, card: StoredCard, checks: list[Check], left_out: list[str]) -> Section:
+    say = reading.say
+    summary: list[Block] = [opening(reading, card), *sentences(card.giveaways, "caution")]
+    body = list(summary)
+    if not card.is_empty:
+        unchecked = [] if checks else [_unchecked(reading, card)]
+        body += [*unchecked, *card_blocks(reading, card)]
+        summary += unchecked
+    for check in checks:
+        title = say(f"check {check.sample}", folds=card.record["folds"])
+        body += [Heading(title), *check_blocks(reading, card, check)]
+        summary += [Heading(title, is_minor=True), *verdict(say, check), headline(say, card, check)]
+        summary += group_warnings(reading, card, check)
+    body += sentences(left_out, "quiet")
+    return Section(say("scorecard", name=card.name), body, summary, is_answer=True, caveat=say("not_causes"))
+
+
+def _unchecked(reading: Reading, card: StoredCard) -> Sentence:
+    was_asked = card.record["folds"] or card.record["holdout"]
+    return Sentence(reading.say("unchecked too few" if was_asked else "unchecked"), "caution")
