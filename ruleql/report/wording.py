@@ -38,6 +38,9 @@ class Wording(Formatter):
             return self("not_shown")
         if isinstance(value, str):
             return value
+        if format_spec.startswith("the "):
+            article = "" if self.rounded_to else "the "
+            return article + self.format_field(value, format_spec.removeprefix("the "))
         if format_spec.startswith("~"):
             return self._hedged(value, format_spec[1:])
         if format_spec == "%":

@@ -5,6 +5,7 @@
 {x:.3}         a number with three decimals
 {n:~}          a count of people, which reads "about 15" or "fewer than 5" where the results are rounded;
                also {n:~row|rows}, and {x:~%} for a share of people
+{n:the ~}      "the 15", or "about 15" without the article
 [, of {n}]     a part that is left out where one of its fields is null
 """
 

@@ -19,7 +19,7 @@ MESSAGES = {
         "Bảng được xây dựng từ {n:~} người[, trong đó {base:~%} có kết quả này].",
     ),
     "card_drawn": (
-        "They are a seeded random sample of the {n:~} on the cluster, and the counts here are of that sample.",
+        "They are a seeded random sample of {n:the ~} on the cluster, and the counts here are of that sample.",
         "Đó là mẫu ngẫu nhiên (rút lại vẫn y như cũ) từ {n:~} đối tượng trên cụm máy; các số đếm ở đây tính trên mẫu đó.",
     ),
     "card_start": (
@@ -33,6 +33,10 @@ MESSAGES = {
         "{n} luật bị ẩn vì liên quan đến quá ít người, nên với một số đối tượng không thể tự cộng ra tổng điểm.",
     ),
     "card_total": ("Then look up the total:", "Sau đó tra nguy cơ theo tổng điểm:"),
+    "card_beyond": (
+        "Beyond these totals, the risk only moves nearer to 0% or 100%.",
+        "Ngoài các mức điểm này, nguy cơ chỉ tiến gần hơn về 0% hoặc 100%.",
+    ),
     "head rule": ("Rule", "Luật"),
     "head points": ("Points", "Điểm"),
     "head total": ("Total", "Tổng điểm"),
@@ -73,7 +77,7 @@ MESSAGES = {
         "Ở cuối danh sách có {n:~} đối tượng cùng được {points} điểm; {selected:~} trong số đó được chọn bằng một cách bốc thăm cố định.",
     ),
     "selected_outcome": (
-        "In fact, of the {n:~} selected, {outcome} for {found:~}; as many picked at random would hold {by_chance:~}.",
+        "In fact, of {n:the ~} selected, {outcome} for {found:~}; as many picked at random would hold {by_chance:~}.",
         "Thực tế, trong {n:~} đối tượng được chọn có {found:~} trường hợp {outcome}; chọn ngẫu nhiên cùng số lượng thì có {by_chance:~}.",
     ),
     "selected_outcome partly": (

@@ -50,11 +50,11 @@ MESSAGES = {
         "Trong {n:~} người, {share:~%} (có trọng số) là trường hợp {outcome}.",
     ),
     "check_top": (
-        "Of the {n:~} at highest risk among {everyone:~}, {outcome} for {found:~} ({share:~%}); as many picked at random would hold {by_chance:~} ({base:~%}).",
+        "Of {n:the ~} at highest risk among {everyone:~}, {outcome} for {found:~} ({share:~%}); as many picked at random would hold {by_chance:~} ({base:~%}).",
         "Trong {n:~} đối tượng có nguy cơ cao nhất (trên tổng số {everyone:~}), có {found:~} trường hợp {outcome} ({share:~%}); chọn ngẫu nhiên cùng số lượng thì có {by_chance:~} ({base:~%}).",
     ),
     "check_top weighted": (
-        "Of the {n:~person|people} at highest risk among {everyone:~}, {outcome} for {share:~%} (weighted), against {base:~%} of all.",
+        "Of {n:the ~person|people} at highest risk among {everyone:~}, {outcome} for {share:~%} (weighted), against {base:~%} of all.",
         "Trong {n:~} người có nguy cơ cao nhất (trên tổng số {everyone:~}), {share:~%} (có trọng số) là trường hợp {outcome}, so với {base:~%} tính chung.",
     ),
     "check_pairs": (

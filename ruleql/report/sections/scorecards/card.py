@@ -89,7 +89,11 @@ def card_blocks(reading: Reading, card: StoredCard) -> Iterator[Block]:
     if withheld := card.record["rules"] - len(card.rules):
         yield Sentence(say("card_withheld", n=withheld), "caution")
     yield Sentence(say("card_total"), "strong")
-    yield _risk_table(say, card)
+    lowest, highest = _extremes(card)
+    totals = _round_totals(card.record["base_points"], lowest, highest)
+    yield _risk_table(say, totals)
+    if lowest < totals[0] or highest > totals[-1]:
+        yield Sentence(say("card_beyond"), "quiet")
 
 
 def _rule_list(say: Wording, card: StoredCard) -> Listing:
@@ -121,18 +125,21 @@ def _rule_table(say: Wording, card: StoredCard) -> Table:
     return Table(say("scorecard", name=card.name), columns, rows)
 
 
-def _risk_table(say: Wording, card: StoredCard) -> Table:
-    totals = _totals(card)
+def _risk_table(say: Wording, totals: range) -> Table:
     columns = [Column(say("head total"), is_text=True), *(Column(signed(total)) for total in totals)]
     risks = [Cell(say.percent(1 / (1 + 2 ** (-total / _DOUBLING_POINTS)))) for total in totals]
     return Table(say("card_total"), columns, [[Cell(say("head risk")), *risks]])
 
 
-def _totals(card: StoredCard) -> range:
-    """Round totals that span those which the rules can reach."""
+def _extremes(card: StoredCard) -> tuple[int, int]:
+    """No total lies outside these."""
     start = card.record["base_points"]
     lowest = start + sum(min(rule.points, 0) for rule in card.rules)
     highest = start + sum(max(rule.points, 0) for rule in card.rules)
+    return lowest, highest
+
+
+def _round_totals(start: int, lowest: int, highest: int) -> range:
     lowest = max(lowest, min(start, -_NEARLY_CERTAIN))
     highest = min(highest, max(start, _NEARLY_CERTAIN))
     step = next((step for step in _STEPS if highest - lowest <= step * _MOST_STEPS), _STEPS[-1])

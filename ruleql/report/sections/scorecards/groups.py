@@ -11,6 +11,8 @@ from ruleql.text import shorten
 
 _FEWEST_TO_COMPARE = 30
 _MOST_ROWS = 60
+_LEAST_AUC_GAP = 0.03
+"""Very large groups differ beyond chance by amounts that are no cause for a warning."""
 
 
 def group_blocks(reading: Reading, card: StoredCard, check: Check) -> Iterator[Block]:
@@ -56,7 +58,7 @@ def _ranked_worse(say: Wording, by: str, check: Check) -> Iterator[str]:
         return
     best = max(groups, key=lambda group: end(group, "auc_low"))
     for group in sorted(groups, key=lambda group: group["auc"]):
-        if end(group, "auc_high") < end(best, "auc_low"):
+        if end(group, "auc_high") < end(best, "auc_low") and best["auc"] - group["auc"] >= _LEAST_AUC_GAP:
             names = {"group": _name(say, by, group), "best": _name(say, by, best)}
             yield say("group_worse", auc=group["auc"], best_auc=best["auc"], **names)
 

@@ -5,6 +5,9 @@ import re
 from ruleql.report.reading import Reading
 from ruleql.report.sections.scorecards.card import StoredCard
 
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+"""The results do not say which sheet was read."""
+
 
 def _training_source(reading: Reading, card: StoredCard) -> str:
     return str(reading.profiles[reading.tables[card.record["table_name"]]["profile"]]["source"])
@@ -17,6 +20,8 @@ def is_training_data(reading: Reading, card: StoredCard, source: str) -> bool:
         return True
     sources = {record["source"]: record for record in reading.records("FROM sources")}
     old, new = sources[training], sources[source]
+    if old["location"].lower().endswith(_WORKBOOKS):
+        return False
     return all(old[column] == new[column] for column in ("location", "bytes", "rows"))
 
 
