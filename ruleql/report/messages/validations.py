@@ -114,7 +114,7 @@ MESSAGES = {
         "Trong {n} nhóm theo {by}, không nhóm nào bị xếp hạng kém hơn hay bị ước sai nguy cơ một cách rõ rệt. Vẫn có thể có chênh lệch nhỏ.",
     ),
     "groups_too_small": (
-        "By {by}, {n:group has|groups have} too few with the outcome, or without it, to compare rankings.",
-        "Theo {by}, có {n} nhóm quá ít trường hợp có hoặc không có kết quả này nên không so sánh được việc xếp hạng.",
+        "By {by}, {n:group is|groups are} too small or too one-sided to compare.",
+        "Theo {by}, có {n} nhóm quá nhỏ hoặc có kết quả gần như giống nhau hết, nên không so sánh được.",
     ),
 }

@@ -111,4 +111,5 @@ def _reasons(say: Wording, card: StoredCard, positions: list[int], is_brief: boo
     """By their numbers on the card, and in words where there is room."""
     rules = [rule for rule in card.rules if rule.position in positions]
     numbers = ", ".join(f"{rule.position} ({signed(rule.points)})" for rule in rules) or say("no_reasons")
-    return Cell(numbers, "" if is_brief else "; ".join(rule.words for rule in rules))
+    words = "; ".join(f"{rule.words} ({signed(rule.points)})" for rule in rules)
+    return Cell(numbers, "" if is_brief else words)
