@@ -221,6 +221,9 @@ class _Checker:
             if (learner.name, source.name) in seen:
                 self.problems.add(statement.span, "these rules are already applied to this source", "remove it")
             seen.add((learner.name, source.name))
+            if isinstance(learner, Scorecard) and source.name in ("folds", "holdout"):
+                message = f"a scorecard's results use the name {source.name} for objects of its own table"
+                self.problems.add(statement.words[1].span, message, "give the source another name")
             table = checked[0]
             old, new = self.binders[table.profile.source], self._binder(source)
             application = check_application(statement, learner, table, old, new, self.problems)

@@ -40,6 +40,7 @@ table T from P { conditions f; decision d }
         ("scorecard c from T; apply c to s { top 0 }", "number of objects"),
         ("scorecard c from T; apply c to s { top 0.1 }", "percentage"),
         ("scorecard c from T; apply c to s { top 120% }", "share"),
+        ("source holdout = rows {\n| f |\n| a |\n}\nscorecard c from T; apply c to holdout", "another name"),
         ("rules r from T; apply r to s { top 5 }", "do not rank objects.*scorecard"),
     ],
 )
