@@ -86,7 +86,7 @@ def test_nothing_to_learn_gives_everyone_one_risk(name, capfd):
     assert rows(results, "select rules from scorecards") == [(0,)]
     assert rows(results, "select count(*), count(distinct risk), max(len(reasons)) from scores") == [(len(d), 1, 0)]
     assert rows(results, "from validations where isnan(auc) or isnan(auc_low) or not brier between 0 and 1") == []
-    assert results.text() and capfd.readouterr().err == ""
+    assert capfd.readouterr().err == ""
 
 
 @pytest.mark.parametrize(

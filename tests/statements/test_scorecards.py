@@ -17,7 +17,8 @@ from ruleql import conditions
 from ruleql.mining.scorecards import learning
 
 PEOPLE, NEW = cohort(0, 1400), cohort(1, 403)
-DESIGNS = {"": None, "weight by w": "w", "count by times": "times", "cluster by person": None}
+CLUSTERED = "weight by w; cluster by person"
+DESIGNS = {"": None, "count by times": "times", CLUSTERED: "w"}
 _NO_LISTS = "columns(lambda name: name not in ('conditions', 'reasons'))"
 STORED = ["scorecards", "scorecard_rules", "validations", "gains", "scores", "scorings"]
 
@@ -98,7 +99,7 @@ def test_a_persons_rows_share_a_fold_only_under_cluster_by(learnt):
     sides = [
         [{p["person"] for p in PEOPLE if (p["id"] in seen) == side} for side in (True, False)] for seen, _ in folds
     ]
-    assert all(not training & tested for training, tested in sides) == (design == "cluster by person")
+    assert all(not training & tested for training, tested in sides) == (design == CLUSTERED)
 
 
 def test_reasons_are_the_rules_that_hold_and_points_add_up(learnt):
@@ -176,15 +177,14 @@ def test_counted_rows_learn_about_what_their_people_do():
     assert np.mean([abs(risk(p, *cards[0]) - risk(p, *cards[1])) for p in NEW]) < 0.03
 
 
-@pytest.mark.parametrize("design", ["weight by w", "cluster by person"])
-def test_held_out_decisions_change_only_the_held_out_figures(design):
-    people, settings = PEOPLE[:800], {"settings": "holdout 30%; folds 2", "design": design, "conditions": "useful"}
+def test_held_out_decisions_change_only_the_held_out_figures():
+    people, settings = PEOPLE[:800], {"settings": "holdout 30%; folds 2", "design": CLUSTERED, "conditions": "useful"}
     results = learn(people, **settings)
     [(predicate,)] = rows(results, "select predicate from scorecards")
     kept = {key for (key,) in rows(results, f"select object from data.T where {predicate}")}
     training, held_out = ([p for p in people if (p["id"] in kept) == side] for side in (True, False))
     assert len(held_out) == pytest.approx(240, abs=50)
-    assert_validated(results, "holdout", judged(held_out, card_of(results), DESIGNS[design], training), ())
+    assert_validated(results, "holdout", judged(held_out, card_of(results), "w", training), ())
     again = learn(training + [p | {"d": "stayed" if p["d"] == "left" else "left"} for p in held_out], **settings)
     for query in (
         "scorecards",
