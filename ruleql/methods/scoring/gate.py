@@ -4,6 +4,9 @@ Two tests share the 5% that chance is allowed. One finds a single strong rule, a
 Both are on people, since survey weights cannot make evidence.
 """
 
+from collections.abc import Iterator
+from itertools import islice
+
 import numpy as np
 
 from ruleql.methods import bits
@@ -30,21 +33,33 @@ def is_strong(rows: SlottedRows, rule: Rule, mass: Mass, concludes: Array, indep
 
 
 def has_diffuse_signal(rows: SlottedRows, people: Array, concludes: Array, independence: float) -> bool:
-    """Whether the sum over the axes of each one's best χ² is higher than outcomes drawn at random give."""
-    everyone, whole = rows.rows_of([()]), people.astype(np.int64)
-
-    def signal(concluding: Array) -> float:
-        rate = concluding.sum() / people.sum()
-        slopes = np.column_stack([concluding - people * rate, people * rate * (1 - rate)])
-        sums = rows.histograms(everyone, slopes)
-        # A ridge of 1 keeps a handful of people from outweighing all else.
-        best, _ = rows.best_conditions(sums, sums[:, -1, 1].copy(), 1.0)
-        return float(np.maximum(best[0, :, :, 0].max(axis=1), 0).sum())
-
-    seen, rate = signal(people * concludes) * independence, people @ concludes / people.sum()
-    random, as_high = np.random.default_rng(0), 0
-    for _ in range(_SIMULATIONS):
-        as_high += signal(random.binomial(whole, rate)) >= seen
+    """Whether the signal is higher than outcomes drawn at random give."""
+    seen, as_high = signal(rows, _slopes(people, people * concludes)) * independence, 0
+    for by_chance in islice(chance_signals(rows, people, people @ concludes / people.sum()), _SIMULATIONS):
+        as_high += by_chance >= seen
         if as_high > _MOST_AS_HIGH:
             return False
     return True
+
+
+def signal(rows: SlottedRows, slopes: Array) -> float:
+    """The sum over the axes of what each one's best condition would gain."""
+    sums = rows.histograms(rows.rows_of([()]), slopes)
+    # A ridge of 1 keeps a handful of people from outweighing all else.
+    best, _ = rows.best_conditions(sums, sums[:, -1, 1].copy(), 1.0)
+    return float(np.maximum(best[0, :, :, 0].max(axis=1), 0).sum())
+
+
+def chance_signals(rows: SlottedRows, people: Array, rate: float) -> Iterator[float]:
+    """Without end, the signal of seeded outcomes that have nothing to do with the answers."""
+    random, whole = np.random.default_rng(0), people.astype(np.int64)
+    is_single = bool((whole == 1).all())
+    while True:
+        concluding = random.random(len(whole)) < rate if is_single else random.binomial(whole, rate)
+        yield signal(rows, _slopes(people, concluding))
+
+
+def _slopes(people: Array, concluding: Array) -> Array:
+    """The gradient and the curvature of each row, before any rule."""
+    rate = concluding.sum() / people.sum()
+    return np.column_stack([concluding - people * rate, people * rate * (1 - rate)])

@@ -1,10 +1,12 @@
 """Choosing a scorecard's rules, after Boley, Teshuva, Le Bodic and Webb's rule boosting.
 
 Rules are added one at a time, each the best of a beam search given the others, and all weights are fitted again.
-The search goes on past the limit, the weakest rules are dropped, and each that is left may be replaced.
+Then each is reconsidered once beside the others, and may be replaced or dropped.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import islice
 from math import log
 from typing import NamedTuple
 
@@ -13,21 +15,24 @@ import numpy as np
 from ruleql.methods import bits
 from ruleql.methods.kernels import scoring as kernel
 from ruleql.methods.scoring.axes import Axis, Rule, SlottedRows
+from ruleql.methods.scoring.gate import chance_signals, signal
 from ruleql.methods.scoring.logistic import Logistic
 from ruleql.methods.sets import Array
 
-RIDGE = 6.0
-_FIRST_COST, _MORE_COST, _VALUE_COST = 0.3, 0.5, 0.15
+RIDGE = 10.0
+_FIRST_COST, _MORE_COST, _VALUE_COST = 0.15, 0.5, 0.25
 """What a rule's first condition, each further one, and each further value of a list must gain, as multiples of
 what choosing a condition gains by chance."""
-_READING_COST = 0.03
+_READING_COST = 0.06
 """The share of a rule's gain that each further condition forfeits."""
 _LONGEST_LIST = 6
-_BEAM = 8
+_BEAM = 6
 _TESTED = 48
 """The candidates of a beam search that get the exact score test."""
-_SPARE = 1.0
-_ROUNDS = 1
+_SURE = 0.8
+"""A rule whose merit is this multiple of a chance gain is kept on its own evidence."""
+_LEFT = 0.75
+"""Weaker ones are added while the signal that is left is above this share of what noise gives."""
 _FEWEST_PEOPLE = 5
 
 
@@ -47,21 +52,26 @@ class Learner:
         """What choosing one condition among all those on offer gains by chance alone, roughly."""
 
     def learn(self, max_rules: int) -> None:
-        self._grow(round(max_rules * _SPARE))
-        while len(self.rules) > max_rules:
-            weakest = int(self._merits(self.rules, self.model.losses()).argmin())
-            self.model = self.model.dropping(weakest)
-            del self.rules[weakest]
-        for _ in range(_ROUNDS):
-            before = list(self.rules)
-            for rule in before:
-                self._reconsider(self.rules.index(rule))
-            self._grow(max_rules)
-            if set(before) == set(self.rules):
-                break
+        self._grow(max_rules)
+        for rule in list(self.rules):
+            self._reconsider(self.rules.index(rule))
+        self._grow(max_rules)
+
+    @cached_property
+    def _noise(self) -> float:
+        rate = self.model.concluding.sum() / self.model.totals.sum()
+        return float(np.mean(list(islice(chance_signals(self.rows, self.people, rate), 8))))
+
+    def _is_worth_adding(self, candidate: Candidate) -> bool:
+        """Many weak rules help where many features say a little, and are only noise where none has more to say."""
+        if candidate.merit > _SURE * self._choice or (candidate.merit > 0 and not self.rules):
+            return True
+        return candidate.merit > 0 and signal(self.rows, self.model.slopes()) > _LEFT * self._noise
 
     def _grow(self, most: int) -> None:
-        while len(self.rules) < most and (best := self.best_rule(self.model, self.rules)) and best.merit > 0:
+        while len(self.rules) < most and (best := self.best_rule(self.model, self.rules)):
+            if not self._is_worth_adding(best):
+                return
             self.model = self.model.adding(self.rows.rows_of([best.rule])[0])
             self.rules.append(best.rule)
 

@@ -119,10 +119,6 @@ class Logistic:
         unexplained = np.maximum(shared[:, 0] - ((shared @ self.covariance) * shared).sum(axis=1), 0)
         return gradients**2 / (2 * (unexplained + self.ridge))
 
-    def losses(self) -> Array:
-        """What dropping each rule would lose, by Wald's test."""
-        return (self.weights**2 / (2 * self.covariance.diagonal()))[1:]
-
     def points(self) -> Array:
         """Whole points for the intercept and each rule. They are rounded one at a time, the intercept last, and
         those that are left make up for each rounding."""
