@@ -19,9 +19,9 @@ class Original(NamedTuple):
     codes: tuple[str, ...] = ()
     """Patterns for the columns whose numbers stand for categories."""
     reading: dict = {}  # noqa: RUF012
+    pass_mark: int | None = None
 
 
-_FAILING = tuple(map(str, range(10)))
 ORIGINALS = {
     "adult": Original("adult/adult.csv.gz", "income", (">50K",), ("fnlwgt",)),
     "bank-marketing": Original("bank-marketing/bank.csv.gz", "term deposit", ("yes",), ("duration",)),
@@ -29,8 +29,12 @@ ORIGINALS = {
         "uci-dropout/data.csv", "Target", ("Dropout",), codes=("Course",), reading={"sep": ";", "encoding": "utf-8-sig"}
     ),
     "oulad": Original("oulad/studentInfo.csv", "final_result", ("Fail", "Withdrawn"), ("id_student",)),
-    "student-mat": Original("uci-student/student-mat.csv", "G3", _FAILING, ("G1", "G2"), reading={"sep": ";"}),
-    "student-por": Original("uci-student/student-por.csv", "G3", _FAILING, ("G1", "G2"), reading={"sep": ";"}),
+    "student-mat": Original(
+        "uci-student/student-mat.csv", "G3", ("fail",), ("G1", "G2"), reading={"sep": ";"}, pass_mark=10
+    ),
+    "student-por": Original(
+        "uci-student/student-por.csv", "G3", ("fail",), ("G1", "G2"), reading={"sep": ";"}, pass_mark=10
+    ),
     "non-voters": Original("non-voters/nonvoters_data.csv", "voter_category", ("rarely/never",), ("RespId", "weight")),
     "house-votes": Original("house-votes-84/house-votes-84.data", 0, ("republican",), reading={"header": None}),
     "mushroom": Original("mushroom/agaricus-lepiota.data", 0, ("p",), reading={"header": None}),
@@ -67,6 +71,8 @@ def prepared(name):
         )
         table = table[table[original.outcome].notna()]
         outcome, columns = table.pop(original.outcome), {}
+        if original.pass_mark:
+            outcome = (outcome < original.pass_mark).map({True: "fail", False: "pass"})
         for at, column in enumerate(table.drop(columns=list(original.left_out))):
             is_number = table[column].dtype.kind in "if" and table[column].nunique() > 2
             is_code = any(Path(str(column)).match(pattern) for pattern in original.codes)

@@ -200,7 +200,12 @@ def scorecards():
     for job, prepared in jobs.items():
         for folds, model, against in ((0, "FIGS", "FIGS, 20 splits"), (5, "RuleFit", "RuleFit, one fit")):
             ours = ruleql(prepared.path, prepared.scorecard(f"folds {folds}"), budget=3)
-            row(f"`scorecard`, `folds {folds}`, {job}", ours, against, peer("models", model, prepared.path, *prepared.positive))
+            row(
+                f"`scorecard`, `folds {folds}`, {job}",
+                ours,
+                against,
+                peer("models", model, prepared.path, *prepared.positive),
+            )
     tenth, large = (real.Prepared(table("thirty", rows), ("yes",)) for rows in (100_000, 1_000_000))
     ours, against = (ruleql(prepared.path, prepared.scorecard()) for prepared in (large, tenth))
     row("`scorecard`, `folds 5`, 30 features, 1M rows", ours, "100k rows", against)
@@ -247,7 +252,8 @@ def huge():
 
 
 GROUPS = {
-    group.__name__: group for group in (startup, evaluate, files, classes, report, search, numbers, scorecards, analysis, huge)
+    group.__name__: group
+    for group in (startup, evaluate, files, classes, report, search, numbers, scorecards, analysis, huge)
 }
 
 if __name__ == "__main__":

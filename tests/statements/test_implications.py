@@ -21,7 +21,10 @@ def test_implications_and_trees_equal_their_twin(example):
     ]
     columns.append(("d", [frozenset(decision) for decision in example.decisions], "single"))
     variables = [
-        v for column in columns for v in search_twins.offered_conditions(*column) if " is " not in v[0] and len(v[2]) < n
+        v
+        for column in columns
+        for v in search_twins.offered_conditions(*column)
+        if " is " not in v[0] and len(v[2]) < n
     ]
     expected = {
         (a[0], b[0]): twins.implication(n, a[2], b[2])

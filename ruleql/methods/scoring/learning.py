@@ -19,14 +19,14 @@ from ruleql.methods.scoring.gate import chance_signals, signal
 from ruleql.methods.scoring.logistic import Logistic
 from ruleql.methods.sets import Array
 
-RIDGE = 10.0
+RIDGE = 16.0
 _FIRST_COST, _MORE_COST, _VALUE_COST = 0.15, 0.5, 0.25
 """What a rule's first condition, each further one, and each further value of a list must gain, as multiples of
 what choosing a condition gains by chance."""
 _READING_COST = 0.06
 """The share of a rule's gain that each further condition forfeits."""
 _LONGEST_LIST = 6
-_BEAM = 6
+_BEAM = 8
 _TESTED = 48
 """The candidates of a beam search that get the exact score test."""
 _SURE = 0.8

@@ -10,8 +10,10 @@ from ruleql.methods.sets import Array, row_groups
 
 POINTS_A_LOGIT = 10 / log(2)
 """Ten points double the odds."""
+_USUAL_WEIGHT = 1.0
+"""Past this, the ridge lets go of a weight. Else a strong rule would be understated, or shared out among copies."""
 _MOST_STEPS = 40
-_SETTLED = 1e-4
+_SETTLED = 1e-3
 """The gain in log-likelihood below which a step is the last."""
 
 
@@ -40,7 +42,7 @@ class Logistic:
         """(patterns, 1 + rules): a 1 for the intercept, and for each rule that holds."""
         self.ridge = ridge
         self.totals, self.concluding = (np.bincount(patterns, mass, len(design)) for mass in masses.T)
-        self._penalties = np.append(1e-9, np.full(design.shape[1] - 1, ridge))
+        self._ridges = np.append(1e-9, np.full(design.shape[1] - 1, ridge))
         self.weights = self._fitted(start, np.ones(len(start), bool))
         self.likelihood = self._likelihood(self.weights)
         """Its logarithm, less the ridge's penalty."""
@@ -74,21 +76,26 @@ class Logistic:
         patterns = merged.astype(np.uint32).take(self.patterns)
         return Logistic(self.masses, patterns, design[first], self.ridge, np.delete(self.weights, 1 + rule))
 
+    def _penalties(self, weights: Array) -> Array:
+        """The ridge that holds each weight, under a prior with heavy tails."""
+        return self._ridges / (1 + (weights / _USUAL_WEIGHT) ** 2)
+
     def _likelihood(self, weights: Array) -> float:
         logits = self.design @ weights
-        return float(
-            self.concluding @ logits - self.totals @ np.logaddexp(0, logits) - self._penalties @ weights**2 / 2
-        )
+        penalty = self._ridges @ np.log1p((weights / _USUAL_WEIGHT) ** 2) * _USUAL_WEIGHT**2 / 2
+        return float(self.concluding @ logits - self.totals @ np.logaddexp(0, logits) - penalty)
 
-    def _curvature(self, risks: Array) -> Array:
-        return (self.design.T * (self.totals * risks * (1 - risks))) @ self.design + np.diag(self._penalties)
+    def _curvature(self, risks: Array, weights: Array) -> Array:
+        return (self.design.T * (self.totals * risks * (1 - risks))) @ self.design + np.diag(self._penalties(weights))
 
     def _fitted(self, weights: Array, is_free: Array) -> Array:
         """By Newton's method, moving only some of the weights."""
         for _ in range(_MOST_STEPS):
             risks, step = _risk(self.design @ weights), np.zeros(len(weights))
-            gradient = (self.concluding - self.totals * risks) @ self.design - self._penalties * weights
-            step[is_free] = np.linalg.solve(self._curvature(risks)[np.ix_(is_free, is_free)], gradient[is_free])
+            gradient = (self.concluding - self.totals * risks) @ self.design - self._penalties(weights) * weights
+            step[is_free] = np.linalg.solve(
+                self._curvature(risks, weights)[np.ix_(is_free, is_free)], gradient[is_free]
+            )
             # A long step can overshoot, where nearly all of a rule's objects have one outcome.
             weights = weights + step / max(np.abs(step).max() / 1.5, 1)
             if step @ gradient < _SETTLED:
@@ -102,7 +109,7 @@ class Logistic:
 
     @cached_property
     def covariance(self) -> Array:
-        return np.linalg.inv(self._curvature(self.risks))
+        return np.linalg.inv(self._curvature(self.risks, self.weights))
 
     def slopes(self) -> Array:
         """(rows, 2): the gradient and the curvature of each row's log-likelihood."""

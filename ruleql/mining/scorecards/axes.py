@@ -15,7 +15,7 @@ from ruleql.methods.sets import Array
 from ruleql.mining.offers import at_cuts
 from ruleql.states import EMPTY, FIRST, UNKNOWN
 
-_CUTS = 31
+_CUTS, _FINEST = 31, 399
 _MOST_VALUES = MOST_SLOTS - FIRST_SLOT - 1
 
 
@@ -50,7 +50,7 @@ class FeatureAxis(NamedTuple):
 
 def feature_axes(sample: Sample, features: Sequence[Answers]) -> list[FeatureAxis]:
     """A condition only names a value that enough people gave for it to be shown."""
-    cut = at_cuts(features, sample, _CUTS)
+    cut = _at_cuts(features, sample)
     axes: list[FeatureAxis] = []
     for (answers, cuts), mass in zip(cut, sample.masses([answers for answers, _ in cut]), strict=True):
         people = answers.by_value(mass.people)
@@ -64,6 +64,22 @@ def feature_axes(sample: Sample, features: Sequence[Answers]) -> list[FeatureAxi
         else:
             axes.append((_scale_axis if answers.steps else _category_axis)(answers, people, has_states))
     return [axis for axis in axes if axis.shape.on_offer]
+
+
+def _at_cuts(features: Sequence[Answers], sample: Sample) -> list[tuple[Answers, list[str]]]:
+    """Where one value fills most quantiles, as 0 often does, the others are cut more finely."""
+    cut = at_cuts(features, sample, _CUTS)
+    numbers = [answers for answers in features if answers.feature.is_number]
+    distinct = {
+        a.name: found.distinct for a, found in zip(numbers, sample.distributions(numbers, _CUTS), strict=True) if found
+    }
+    for at, (answers, limits) in enumerate(cut):
+        if 2 * len(limits) < _CUTS < distinct.get(answers.name, 0):
+            finer = min(_CUTS * (_CUTS + 1) // (len(limits) + 1), _FINEST)
+            [(ranged, more)] = at_cuts([features[at]], sample, finer)
+            more = more[:: -(-len(more) // (_MOST_VALUES - 1))]
+            cut[at] = ranged.cut_at(map(float, more)), more
+    return cut
 
 
 def _slots(of_answered: Array, empty: int = 0) -> Array:
