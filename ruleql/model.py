@@ -148,7 +148,7 @@ class Feature(NamedTuple):
 class Profile(NamedTuple):
     name: str
     source: str
-    span: Span
+    span: Span | None
     features: dict[str, Feature]
     filters: dict[str, Feature]
     """Columns that only a `where` or a `when` reads."""
@@ -276,7 +276,7 @@ class Application(NamedTuple):
     """The table's profile, bound to the columns of the new source."""
     absent: dict[str, tuple[AbsentColumn, ...]]
     """By feature."""
-    span: Span
+    span: Span | None
     top: int | Fraction | None = None
     """People as an int; a share of them as a Fraction."""
 

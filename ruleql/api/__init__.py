@@ -1,6 +1,7 @@
 """One function for each command. Nothing here prints, and every failure is a RuleqlError."""
 
 from ruleql.api.commands import check, explain, init, open, refine, run
+from ruleql.api.deployment import apply, export
 from ruleql.api.results import Results
 from ruleql.diagnostics import DataError, LimitError, RuleqlError, SpecError
 
@@ -10,8 +11,10 @@ __all__ = [
     "Results",
     "RuleqlError",
     "SpecError",
+    "apply",
     "check",
     "explain",
+    "export",
     "init",
     "open",
     "refine",

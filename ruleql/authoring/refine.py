@@ -35,7 +35,7 @@ def refined(spec: Spec, catalogue: Catalogue) -> str:
     for name, profile in spec.profiles.items():
         if name in statements:
             _Refiner(editor, statements[name], profile, inputs).refine()
-        else:
+        elif profile.span:
             editor.comment(0, f"Profile {name} is in {profile.span.file.name}, and is left as it is.")
     return editor.result()
 

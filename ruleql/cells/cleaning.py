@@ -71,6 +71,14 @@ def clean(feature: Feature, cells: Sequence[str], people: Array, grouped: bool =
     return Cleaned(Answers(feature, reader.values, sets), codes, reader.merged, reader.strays, reader.lone_bin)
 
 
+def state_markers(feature: Feature) -> dict[str, int]:
+    """The folded items that are no values, each with the state that it stands for."""
+    markers = {"": MISSING, "*": UNKNOWN} | ({NOTHING_CHOSEN: EMPTY} if feature.separator and feature.is_set else {})
+    for texts, state in ((feature.missing, MISSING), (feature.unknown, UNKNOWN), (feature.empty, EMPTY)):
+        markers |= {fold(text, exact=feature.exact): state for text in texts}
+    return markers
+
+
 def _items(feature: Feature, cells: Sequence[str], grouped: bool) -> tuple[list[str], Sets | None]:
     """The distinct items, and those of each cell; None where each cell is just one item."""
     if feature.options is not None:
@@ -131,11 +139,7 @@ class _ItemReader:
 
     def meanings(self) -> Array:
         feature = self.feature
-        markers = {"": MISSING, "*": UNKNOWN} | (
-            {NOTHING_CHOSEN: EMPTY} if feature.separator and feature.is_set else {}
-        )
-        for texts, state in ((feature.missing, MISSING), (feature.unknown, UNKNOWN), (feature.empty, EMPTY)):
-            markers |= {fold(text, exact=feature.exact): state for text in texts}
+        markers = state_markers(feature)
         keys = self._keys(self.texts)
         meanings = np.array([markers.get(key, -1) for key in keys], np.int64)
         plain = np.flatnonzero(meanings < 0).tolist()

@@ -4,6 +4,7 @@ import os
 import sys
 from enum import StrEnum
 from importlib import import_module
+from io import StringIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -42,8 +43,17 @@ class RowFormat(StrEnum):
     json = "json"
 
 
+class Engine(StrEnum):
+    duckdb = "duckdb"
+    sqlite = "sqlite"
+    postgresql = "postgresql"
+    spark = "spark"
+
+
 SpecPath = Annotated[Path, typer.Argument(metavar="SPEC", help="A .rql file.")]
 ResultsPath = Annotated[Path, typer.Argument(metavar="RESULTS", help="A results file, or the spec that made it.")]
+DataPath = Annotated[Path, typer.Argument(metavar="DATA", help="A CSV, Excel, Parquet, JSON or SPSS file.")]
+RulesName = Annotated[str, typer.Argument(metavar="NAME", help="A scorecard or a rule set.")]
 Sources = Annotated[
     list[str] | None, typer.Option("--source", metavar="NAME=PATH", help="Read this source from another file.")
 ]
@@ -144,7 +154,7 @@ def sql(
 
 @app.command()
 def init(
-    data: Annotated[Path, typer.Argument(metavar="DATA", help="A CSV, Excel, Parquet, JSON or SPSS file.")],
+    data: DataPath,
     decision: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Also search for rules that predict this column.")
     ] = None,
@@ -180,6 +190,47 @@ def report(
         if form == ReportFormat.json or not (html or xlsx or csv or dot):
             _show(opened, form, lang)
         _export(opened, lang, html, xlsx, csv, dot)
+
+
+@app.command()
+def apply(
+    results: ResultsPath,
+    name: RulesName,
+    data: DataPath,
+    top: Annotated[
+        str | None, typer.Option(metavar="N", help="List only so many of the highest risk, such as 500 or 10%.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the list to a .csv or .xlsx file.")] = None,
+) -> None:
+    """Apply a stored scorecard or rule set to a new file, and print CSV."""
+    from ruleql.report.exports import write_csv
+
+    with reporting(), _opened(results) as opened:
+        remarks: list[str] = []
+        with show_progress() as progress:
+            progress(f"Applying {name} to {data}")
+            table = ruleql.apply(opened, name, data, top=top, out=out, remark=remarks.append)
+        if out:
+            remarks.append(f"Wrote {out}.")
+        elif sys.stdout.isatty():
+            write_csv(table, text := StringIO())
+            _print_text(text.getvalue())
+        else:
+            write_csv(table, sys.stdout)
+        for remark in remarks:
+            say(remark)
+
+
+@app.command()
+def export(
+    results: ResultsPath,
+    name: RulesName,
+    to: Annotated[Engine, typer.Option(help="The database that will run the query.")],
+    table: Annotated[str, typer.Option(metavar="T", help="Its table of new objects, such as registry.intake.")],
+) -> None:
+    """Print a stored scorecard or rule set as one SQL query."""
+    with reporting(), _opened(results) as opened:
+        _print_text(ruleql.export(opened, name, to=to, table=table))
 
 
 def _paths(pairs: list[str] | None) -> dict[str, Path]:

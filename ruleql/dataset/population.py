@@ -55,6 +55,9 @@ class Population:
     def is_on_cluster(self) -> bool:
         return self._reader.relation.database.keeps_objects
 
+    def decimal_mark(self, name: str) -> str:
+        return self._reader.decimal_mark(name)
+
     def value_people(self, name: str) -> Array:
         """How many people have each of a feature's values."""
         if name not in self._value_people:

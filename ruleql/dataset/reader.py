@@ -58,6 +58,7 @@ class FeatureReader:
         self.readings: dict[str, Reading] = {}
         self._gathered = gathered
         self._codes: dict[str, str] = {}
+        self._decimal_marks: dict[str, str] = {}
 
     def answer_cells(self, features: Sequence[Feature]) -> list[str]:
         """Each feature's cell, whether or not the object was asked."""
@@ -97,6 +98,7 @@ class FeatureReader:
             special = [*feature.missing, *feature.unknown, *(text for text, _ in feature.reads)]
             texts, folded = spellings(list({row[at] or "" for row in first_rows})), set(map(fold, special))
             found = likely_format([text for text in texts if text.casefold() not in folded], feature.decimal)
+            self._decimal_marks[feature.name] = found.decimal
             dialect = self.relation.database.dialect
             number = sql_numbers.written_as(dialect, cell, found.decimal, found.separators, found.unit)
             numbers[feature.name] = sql_numbers.other_than(number, filter(None, plain_numbers(special, found.decimal)))
@@ -166,6 +168,12 @@ class FeatureReader:
             "add columns to the `key`, or write `group by` in its place if such rows are one object",
             relation.place(last),
         )
+
+    def decimal_mark(self, name: str) -> str:
+        """The one that a feature declares, else the one that its first cells have."""
+        raw = self.readings[name].raw[:_FIRST_ROWS] if name in self.readings else []
+        found = likely_format(spellings(raw), self.profile.feature(name).decimal)
+        return self._decimal_marks.get(name, found.decimal)
 
     def code(self, name: str) -> str:
         """The SQL of a feature's answer number."""

@@ -120,7 +120,7 @@ class Sample(ABC):
             raise limit_error(
                 f"`by {by.name}` would make {len(values):,} segments, and the limit is {limits.SEGMENTS:,}",
                 "split by a feature with fewer values, or group them with `bins` or `in {…}`",
-                self.population.profile.span.place,
+                span.place if (span := self.population.profile.span) else None,
             )
         return values
 

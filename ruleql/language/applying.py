@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ruleql.conditions import Among, Condition
-from ruleql.diagnostics import Diagnostic, listing
+from ruleql.diagnostics import Diagnostic, Span, listing
 from ruleql.language.columns import Binder
 from ruleql.language.problems import Problems
 from ruleql.language.syntax import Node
@@ -15,40 +15,58 @@ def check_application(
     statement: Node, learner: RuleSet | Scorecard, table: Table, old: Binder, new: Binder, problems: Problems
 ) -> Application:
     """Which columns are needed depends on the rules that are found, so only the certain lacks are mistakes yet."""
-    mover, profile = _ColumnMover(old, new), table.profile
-    present, absent = mover.features(profile)
-    key = tuple(position for position in map(mover.moved, profile.key) if position is not None)
-    # New objects have no decision yet, under any name.
-    decided = profile.features[table.decision].columns if table.decision in profile.features else ()
-    where = (test for test in profile.where if profile.feature(test.feature).columns != decided)
-    applied = Profile(
-        name=f"{profile.name} in {new.source.name}",
-        source=new.source.name,
-        span=statement.span,
-        features={name: present[name] for name in profile.features if name in present},
-        filters={name: present[name] for name in profile.filters if name in present},
-        key=key if len(key) == len(profile.key) else (),
-        grouped=profile.grouped,
-        where=tuple(test for test in where if test.feature in present),
-        count_by=mover.whole(profile.count_by),
-        weight_by=mover.whole(profile.weight_by),
-        is_applied=True,
-    )
-    application = Application(learner.name, table.name, applied, absent, statement.span)
+    application = moved_application(learner.name, table.name, before_the_decision(table), old, new, statement.span)
+    present, absent = application.profile.features, application.absent
     written = learner.written if isinstance(learner, RuleSet) else ()
     if isinstance(learner, RuleSet) and learner.method.is_search and not learner.findings:
         message = f"`apply` fires the findings of a search, and {learner.name} has `findings 0`"
         problems.add(statement.span, message, "remove that setting")
     if old.known and new.known:
-        if profile.grouped and not applied.key:
-            problems.add(
-                statement.span, f"{new.source.name} lacks a column of `group by`", "add it, under the same name"
-            )
+        problems.found += filter(None, [lacking_key(application)])
         if not any(name in present for name in table.conditions):
             problems.found.append(_lacks(application, (c for name in table.conditions for c in absent.get(name, ()))))
         elif mistake := lacking_columns(application, (test for rule in written for test in rule.premise)):
             problems.found.append(mistake)
     return application
+
+
+def before_the_decision(table: Table) -> Profile:
+    """A table's profile without any `where` on its decision, which new objects do not have yet under any name."""
+    profile = table.profile
+    decided = profile.features[table.decision].columns if table.decision in profile.features else ()
+    where = (test for test in profile.where if profile.feature(test.feature).columns != decided)
+    return profile._replace(where=tuple(where))
+
+
+def moved_application(
+    name: str, table: str, profile: Profile, old: Binder, new: Binder, span: Span | None
+) -> Application:
+    """With as much of the profile as the new source has columns for."""
+    mover = _ColumnMover(old, new)
+    present, absent = mover.features(profile)
+    key = tuple(position for position in map(mover.moved, profile.key) if position is not None)
+    applied = Profile(
+        name=f"{profile.name} in {new.source.name}",
+        source=new.source.name,
+        span=span,
+        features={name: present[name] for name in profile.features if name in present},
+        filters={name: present[name] for name in profile.filters if name in present},
+        key=key if len(key) == len(profile.key) else (),
+        grouped=profile.grouped,
+        where=tuple(test for test in profile.where if test.feature in present),
+        count_by=mover.whole(profile.count_by),
+        weight_by=mover.whole(profile.weight_by),
+        is_applied=True,
+    )
+    return Application(name, table, applied, absent, span)
+
+
+def lacking_key(application: Application) -> Diagnostic | None:
+    """The mistake, if rows are to be grouped by a column that the new source lacks."""
+    profile = application.profile
+    if profile.key or not profile.grouped:
+        return None
+    return Diagnostic(f"{profile.source} lacks a column of `group by`", application.span, "add it, under the same name")
 
 
 def lacking_columns(application: Application, conditions: Iterable[Condition]) -> Diagnostic | None:

@@ -61,6 +61,11 @@ def firing_of(rules: RuleSet, ranking: Ranking) -> Firing:
     return Firing(premises, conclusions, concluded, queues, confidence[chosen], chosen + 1.0, positions, keeps_one)
 
 
+def preferences(firing: Firing) -> Array:
+    """Each rule's place from 0, the most confident first. Between equals, the earlier conclusion wins."""
+    return np.argsort(np.lexsort((firing.conclusion_of, -comparable(firing.confidence))))
+
+
 def fire(firing: Firing, rows: Rows) -> Fired:
     matched, rules = [], []
     for queue in np.unique(firing.queues).tolist():
@@ -71,8 +76,7 @@ def fire(firing: Firing, rows: Rows) -> Fired:
     unmatched = np.flatnonzero(np.bincount(joined(matched), minlength=len(rows)) == 0)
     matched.append(unmatched)
     rules.append(np.full(len(unmatched), -1))
-    # Between equally confident rules, the earlier conclusion wins.
-    preference = np.argsort(np.lexsort((firing.conclusion_of, -comparable(firing.confidence))))
+    preference = preferences(firing)
     order = np.argsort(joined(matched) * (len(preference) + 1) + np.append(preference, 0)[joined(rules)])
     objects, fired = joined(matched)[order], joined(rules)[order]
     starts = np.flatnonzero(is_new(objects))

@@ -120,15 +120,29 @@ def save_csv_files(results: StoredResults, folder: Path) -> None:
             os.replace(scratch / file, folder / file)
 
 
+def save_table(relation: duckdb.DuckDBPyRelation, name: str, path: Path) -> None:
+    """As a workbook or as CSV, by the path's ending."""
+    if path.suffix.lower() == ".xlsx":
+        _save_sheets([(name, relation)], path)
+        return
+    header = f"\ufeff{','.join(relation.columns)}\n"
+    with replacing(path, header) as file, file.open("w", encoding="utf-8-sig", newline="") as out:
+        write_csv(relation, out)
+
+
 def save_workbook(results: StoredResults, path: Path) -> None:
+    tables = _exported(results) | {"scores": _SCORES_WITH_WORDS}
+    _save_sheets(((name, results.sql(f"FROM {table}")) for name, table in tables.items()), path)
+
+
+def _save_sheets(tables: Iterable[tuple[str, duckdb.DuckDBPyRelation]], path: Path) -> None:
     import xlsxwriter
 
     with replacing(path) as file:
         as_text = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True, "tmpdir": file.parent, **as_text})
         overflow: list[tuple[str, int, str, str]] = []
-        for name, table in (_exported(results) | {"scores": _SCORES_WITH_WORDS}).items():
-            relation = results.sql(f"FROM {table}")
+        for name, relation in tables:
             if len(relation.columns) > _SHEET_COLUMNS:
                 raise data_error(f"{name} has more columns than a sheet can hold", "export with --csv DIR")
             flat = ", ".join(f"{column} AS c{at}" for at, column in enumerate(_flat(relation)))

@@ -36,7 +36,7 @@ class Column(NamedTuple):
 
     def holds_any(self, values: Sequence[str]) -> str:
         if self.is_number:
-            return f"{self._cell} IN ({', '.join(map(_double, values))})"
+            return f"{self._cell} IN ({', '.join(map(double, values))})"
         if self.is_set:
             return self.dialect.has_any(self._cell, values)
         literals = self.dialect.literals(values)
@@ -62,7 +62,7 @@ class Column(NamedTuple):
 
     def positions(self, limit: str) -> tuple[str, str]:
         if self.is_number:
-            return self._cell, _double(limit)
+            return self._cell, double(limit)
         if self.steps:
             ranks = {step: rank for rank, step in enumerate(self.steps, 1)}
             return f"CASE {self._cell} {self._cases(ranks)} END", str(ranks[limit])
@@ -76,7 +76,7 @@ class Column(NamedTuple):
         return " ".join(f"WHEN {self.dialect.literal(text)} THEN {number}" for text, number in numbers.items())
 
 
-def _double(number: str) -> str:
+def double(number: str) -> str:
     """A long decimal would be rounded otherwise than the cells were."""
     return number if len(number) <= _SAFE_DIGITS else f"{number}e0"
 

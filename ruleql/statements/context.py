@@ -7,7 +7,7 @@ from ruleql.statements.inputs import RunInputs
 from ruleql.statements.storing import StoredConditions
 
 if TYPE_CHECKING:
-    from ruleql.mining.ranking import Ranking
+    from ruleql.mining.firing import Firing
     from ruleql.mining.scorecards.card import Card
 
 
@@ -16,8 +16,8 @@ class Context:
         self.inputs, self.spec, self.progress = inputs, inputs.spec, inputs.progress
         self.store = store
         self.conditions = StoredConditions(store)
-        self.rankings: dict[str, Ranking] = {}
-        """The overall result of each rule set that is to be applied."""
+        self.firings: dict[str, Firing] = {}
+        """Of each rule set's overall result, the rules that may fire."""
         self.cards: dict[str, Card] = {}
         self.giveaways: dict[str, set[str]] = {}
         """For each table that has been checked, the conditions that were warned of."""

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ruleql import conditions
 from ruleql.cells.answers import Answers
 from ruleql.conditions import State
 from ruleql.dataset.rows import Rows
 from ruleql.dataset.sample import Sample
+from ruleql.deployment.outcomes import concluded_by, prediction_columns
 from ruleql.methods.sets import Array
 from ruleql.mining.firing import Firing, fire
 from ruleql.model import Application
@@ -17,25 +17,10 @@ from ruleql.states import FIRST
 
 def store_predictions(context: Context, application: Application, rows: Rows, firing: Firing) -> None:
     fired, subject = fire(firing, rows), {"rule_set": application.name, "source": application.profile.source}
-    concluded = np.append(firing.conclusion_of, -1)[fired.rules]
-
-    def of_rule(column: Array) -> Array:
-        return np.append(column, np.nan)[fired.rules]
-
-    context.store.add(
-        "predictions",
-        **subject,
-        object=rows.objects()[fired.rows],
-        decision=np.array([*map(conditions.decision_text, firing.conclusions), None], object)[concluded],
-        conclusion=np.array([*map(conditions.text, firing.conclusions), None], object)[concluded],
-        rank=of_rule(firing.ranks),
-        finding=of_rule(firing.positions),
-        confidence=of_rule(firing.confidence),
-        choice=np.where(concluded >= 0, fired.choices, np.nan),
-    )
+    context.store.add("predictions", **subject, **prediction_columns(firing, fired, rows))
     table = context.inputs.table(application.table)
     learning = context.inputs.never_held_out(context.spec.tables[table.name])
-    first_choices = concluded[fired.choices == 1]
+    first_choices = concluded_by(firing, fired)[fired.choices == 1]
     everyone, covered = rows.mass.sum(), rows.mass[first_choices >= 0].sum()
     context.store.add(
         "applications",

@@ -4,6 +4,7 @@ from ruleql import warmup
 from ruleql.dataset.remarks import unseen_values
 from ruleql.diagnostics import placed_at
 from ruleql.mining.finding import find
+from ruleql.mining.firing import firing_of
 from ruleql.mining.parts import parts_of
 from ruleql.statements.context import Context
 from ruleql.statements.giveaways import warn_of_giveaways
@@ -25,5 +26,5 @@ def run(context: Context) -> None:
             for part in parts_of(table, rules):
                 ranking = find(part.sample, part.question)
                 store_part(context, table, part, ranking)
-                if any(application.name == rules.name for application in context.spec.applications):
-                    context.rankings.setdefault(rules.name, ranking)
+                if part.segment is None:
+                    context.firings[rules.name] = firing_of(rules, ranking)

@@ -47,6 +47,8 @@ def run(spec: Spec, catalogue: Catalogue, target: Path, keeps_rows: bool, progre
                 store.flush()
                 import_module(f"ruleql.statements.{module}").run(context)
         progress("Storing the results")
+        if context.cards or context.firings:
+            import_module("ruleql.statements.recipes").run(context)
         store_receipt(context, began, weighted)
         for opened in catalogue.opened.values():
             opened.verify_unchanged()

@@ -4,6 +4,7 @@ import numpy as np
 
 from ruleql.conditions import State
 from ruleql.dataset.rows import Rows
+from ruleql.deployment.outcomes import score_columns
 from ruleql.methods.scoring.logistic import risk_of
 from ruleql.methods.sets import Array
 from ruleql.mining.scorecards.card import Card, RankedList, ranked_list, scored
@@ -18,10 +19,7 @@ def store_scores(context: Context, application: Application, rows: Rows, card: C
         "scores",
         scorecard=application.name,
         source=source,
-        object=rows.objects()[ranked.rows],
-        points=ranked.points,
-        risk=risk_of(ranked.points),
-        rank=np.arange(len(rows)) + 1,
+        **score_columns(ranked, rows),
         selected=ranked.selected,
         reasons=ranked.reasons,
     )

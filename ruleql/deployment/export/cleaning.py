@@ -1,0 +1,110 @@
+"""The steps from a table to a profile's objects, in the order that `dataset/shaping.py` takes them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from ruleql import conditions
+from ruleql.conditions import Condition, Premise, State
+from ruleql.deployment.export import cells
+from ruleql.deployment.export.engines import BAR
+from ruleql.deployment.export.features import ExportedFeature
+from ruleql.deployment.export.items import Items, case
+from ruleql.deployment.export.steps import Change, Steps
+from ruleql.deployment.recipe import Recipe
+from ruleql.diagnostics import data_error
+from ruleql.sql import objects
+from ruleql.sql.counting import all_of
+
+
+class Cleaning:
+    """Adds its steps. The last of them has `object`, and a clean column for each feature."""
+
+    def __init__(self, steps: Steps, recipe: Recipe) -> None:
+        self.steps, self.engine, self.recipe = steps, steps.engine, recipe
+        profile, premises = recipe.profile, recipe.rules.premises
+        self._key_names = [steps.new_name(f"c{column}") for column in dict.fromkeys(profile.key)]
+        declared = profile.features | profile.filters
+        tests = [*premises.conditions, *profile.where, *(test for f in declared.values() for test in f.when)]
+        self.features: dict[str, ExportedFeature] = {}
+        for name, feature in declared.items():
+            own_tests = [test for test in tests if test.feature == name]
+            items = Items(self.engine, feature, own_tests, recipe.decimal_marks[name])
+            self.features[name] = ExportedFeature(steps, items, recipe.header, premises.admit_unknown)
+        self._read()
+        self._interpret()
+        self._filter()
+        self._group()
+        self._skip_unasked()
+
+    def test(self, premise: Premise, or_unknown: bool = False) -> str:
+        return all_of(conditions.predicate(test, self.features[test.feature], or_unknown) for test in premise)
+
+    def _raw(self, column: int) -> str:
+        names = self.recipe.header.names
+        if Counter(names)[names[column]] > 1:
+            message = f"{self.recipe.name} reads one of several columns named {names[column]}, which no table can have"
+            raise data_error(message, "give each a name of its own with `names {…}` in the source, and run again")
+        # Without its table, SQLite would take a column that is not there for a text.
+        return f"t.{self.engine.identifier(names[column])}"
+
+    def _read(self) -> None:
+        steps, engine, key = self.steps, self.engine, self.recipe.profile.key
+        raw_cells = [pair for feature in self.features.values() for pair in feature.raw_cells.items()]
+        columns = {f"c{column}": engine.as_text(self._raw(column)) for column in key}
+        columns = columns or {"object": engine.as_text(engine.row_number)}
+        columns |= {cell.name: cells.as_text(engine, cell, self._raw(column)) for column, cell in raw_cells}
+        steps.add("cells", "The columns that are needed, as text. No other step names the table.", columns)
+        if key:
+            steps.add("keyed", "The key of each object.", {"object": objects.key(engine, key)}, self._key_names)
+        cells.add_folding(steps, [cell for _, cell in raw_cells])
+
+    def _interpret(self) -> None:
+        steps, features = self.steps, list(self.features.values())
+        boxed = [feature for feature in features if feature.feature.options is not None]
+        marked = self._by_item((f for f in features if f not in boxed), lambda items: items.marked)
+        why = "'' is missing, '*' unknown, and '{}' a set of nothing. An amount loses its unit."
+        steps.add("marked", why, marked)
+        boxes = [cell.name for feature in boxed for cell in feature.raw_cells.values()]
+        ticked = {feature.name: feature.ticked_items(steps.last) for feature in boxed}
+        steps.add("ticked", "Tick boxes become the items of one set.", ticked, boxes)
+        numeric = [feature for feature in features if feature.items.reads_numbers]
+        why = "Numbers get a decimal point and lose the marks between thousands. A percentage becomes a share."
+        steps.add("digits", why, self._by_item(numeric, lambda items: items.digits))
+        coded = (f for f in numeric if not (f.items.is_number or f.items.is_amount))
+        cells.add_whole_numbers(steps, (feature.cell for feature in coded))
+        steps.add("recoded", "Declared spellings and bins.", self._by_item(features, lambda items: items.meaning))
+        cleaned = {name: sql for feature in features for name, sql in feature.cleaned().items()}
+        why = "The clean answers, with NULL for a missing one."
+        has_sets = any(feature.feature.is_set for feature in features)
+        steps.add("answers", why + f" A set is written {BAR}a{BAR}b{BAR}." * has_sets, cleaned)
+
+    def _by_item(self, features: Iterable[ExportedFeature], change: Callable[[Items], Change]) -> dict[str, str]:
+        changed = {feature.name: feature.cell.by_item(self.engine, change(feature.items)) for feature in features}
+        return {name: sql for name, sql in changed.items() if sql != name}
+
+    def _filter(self) -> None:
+        if where := self.recipe.profile.where:
+            why = f"Only the rows where {' and '.join(map(conditions.text, where))}."
+            self.steps.add("kept", why, {}, tail=f"WHERE {all_of(map(self._row_test, where))}")
+
+    def _row_test(self, test: Condition) -> str:
+        """For a step at which those who were not asked still have their answers."""
+        if not (when := self.features[test.feature].feature.when):
+            return self.test((test,))
+        unasked = "TRUE" if test == State(test.feature, "missing") else "FALSE"
+        return case([(all_of(map(self._row_test, when)), self.test((test,)))], unasked)
+
+    def _group(self) -> None:
+        if self.recipe.profile.grouped:
+            gathered = {name: sql for feature in self.features.values() for name, sql in feature.gathered().items()}
+            self.steps.add("grouped", "The rows of one key are one object.", gathered, tail="GROUP BY object")
+
+    def _skip_unasked(self) -> None:
+        """A question may itself depend on one that was skipped, and so waits for it."""
+        waiting = {name: feature for name, feature in self.features.items() if feature.feature.when}
+        for _ in range(len(waiting)):
+            due = [name for name, f in waiting.items() if not any(test.feature in waiting for test in f.feature.when)]
+            changed: dict[str, str] = {}
+            for feature in map(waiting.pop, due):
+                changed |= feature.if_asked(self.test(feature.feature.when))
+            self.steps.add("asked", "Those who were not asked a question have no answer to it.", changed)
