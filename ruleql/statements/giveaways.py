@@ -8,12 +8,12 @@ from ruleql.statements.context import Context
 
 
 def warn_of_giveaways(context: Context, table: DecisionTable, named: Conclusions | None = None) -> None:
-    """Once for each condition of a table: for its usual conclusions, or else for those that a statement names."""
+    """Once for each condition of a table: for the conclusions that a statement names, or else its usual ones."""
     everyone = context.inputs.never_held_out(context.spec.tables[table.name])
     sample = table.sample if everyone is table.everyone else table.decided(everyone)
     asked = [] if table.name in context.giveaways else [Conclusions.usual(table.outcome, sample)]
     warned = context.giveaways.setdefault(table.name, set())
-    for conclusions in asked + ([named] if named else []):
+    for conclusions in ([named] if named else []) + asked:
         for found in giveaways(sample, [a for a in table.conditions if a.name not in warned], conclusions):
             warned.add(found.feature)
             context.store.add(

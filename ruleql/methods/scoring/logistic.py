@@ -12,6 +12,8 @@ POINTS_A_LOGIT = 10 / log(2)
 """Ten points double the odds."""
 _USUAL_WEIGHT = 1.0
 """Past this, the ridge lets go of a weight. Else a strong rule would be understated, or shared out among copies."""
+_LEAST_NOVELTY = 0.3
+"""The share of a new rule's variance that the earlier rules must leave undescribed."""
 _MOST_STEPS = 40
 _SETTLED = 1e-3
 """The gain in log-likelihood below which a step is the last."""
@@ -107,10 +109,6 @@ class Logistic:
         """Of each pattern."""
         return _risk(self.design @ self.weights)
 
-    @cached_property
-    def covariance(self) -> Array:
-        return np.linalg.inv(self._curvature(self.risks, self.weights))
-
     def slopes(self) -> Array:
         """(rows, 2): the gradient and the curvature of each row's log-likelihood."""
         risks = self.risks.take(self.patterns)
@@ -121,10 +119,18 @@ class Logistic:
         """What adding each of some rules would gain, by the score test. `by_pattern` is (rules, patterns, 2)."""
         totals, concluding = by_pattern[..., 0], by_pattern[..., 1]
         gradients = concluding.sum(axis=1) - totals @ self.risks
-        shared = totals @ (self.design * (self.risks * (1 - self.risks))[:, None])
-        # Only the part of a rule that the others do not already describe can add anything.
-        unexplained = np.maximum(shared[:, 0] - ((shared @ self.covariance) * shared).sum(axis=1), 0)
-        return gradients**2 / (2 * (unexplained + self.ridge))
+        bends = self.design * (self.risks * (1 - self.risks))[:, None]
+        shared, curvature = totals @ bends, (self.design.T * self.totals) @ bends
+
+        def undescribed(ridges: Array) -> Array:
+            """The part of each rule's curvature that the model's own rules leave."""
+            described = np.linalg.solve(curvature + np.diag(ridges), shared.T).T * shared
+            return np.maximum(shared[:, 0] - described.sum(axis=1), 0)
+
+        # A near copy of some rules would gain by sharing their penalty, and tell a reader nothing.
+        alone = shared[:, 0] * (1 - shared[:, 0] / curvature[0, 0])
+        is_new = undescribed(np.full(len(curvature), 1e-6)) > _LEAST_NOVELTY * alone
+        return is_new * gradients**2 / (2 * (undescribed(self._penalties(self.weights)) + self.ridge))
 
     def points(self) -> Array:
         """Whole points for the intercept and each rule. They are rounded one at a time, the intercept last, and

@@ -1,12 +1,13 @@
 """Between a sample's features and the learner's axes: answers to slots, and masks back to conditions."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
 from ruleql import limits
-from ruleql.cells.answers import Answers
+from ruleql.cells.answers import Answers, NumberAnswers
 from ruleql.conditions import Among, Bound, Condition, State
 from ruleql.dataset.sample import Sample
 from ruleql.methods.kernels.scoring import FIRST_SLOT, MISSING_SLOT, SILENT_SLOT
@@ -69,16 +70,14 @@ def feature_axes(sample: Sample, features: Sequence[Answers]) -> list[FeatureAxi
 def _at_cuts(features: Sequence[Answers], sample: Sample) -> list[tuple[Answers, list[str]]]:
     """Where one value fills most quantiles, as 0 often does, the others are cut more finely."""
     cut = at_cuts(features, sample, _CUTS)
-    numbers = [answers for answers in features if answers.feature.is_number]
-    distinct = {
-        a.name: found.distinct for a, found in zip(numbers, sample.distributions(numbers, _CUTS), strict=True) if found
-    }
-    for at, (answers, limits) in enumerate(cut):
-        if 2 * len(limits) < _CUTS < distinct.get(answers.name, 0):
-            finer = min(_CUTS * (_CUTS + 1) // (len(limits) + 1), _FINEST)
-            [(ranged, more)] = at_cuts([features[at]], sample, finer)
-            more = more[:: -(-len(more) // (_MOST_VALUES - 1))]
-            cut[at] = ranged.cut_at(map(float, more)), more
+    for at, (answers, (_, cuts)) in enumerate(zip(features, cut, strict=True)):
+        if not isinstance(answers, NumberAnswers) or 2 * len(cuts) >= _CUTS:
+            continue
+        [found] = sample.distributions([answers], _CUTS)
+        if found and found.distinct > _CUTS + 1:
+            [(_, finer)] = at_cuts([answers], sample, min(_CUTS * (_CUTS + 1) // (len(cuts) + 1), _FINEST))
+            kept = finer[:: ceil(len(finer) / (_MOST_VALUES - 1))]
+            cut[at] = answers.cut_at(map(float, kept)), kept
     return cut
 
 
@@ -112,11 +111,18 @@ def _scale_axis(answers: Answers, people: Array, has_states: bool) -> FeatureAxi
     ends, size = common[:-1].tolist(), max(len(common), 1)
     places = np.append(np.searchsorted(ends, np.arange(answers.steps)), np.full(len(people) - answers.steps, size))
 
+    # A declared scale has nothing past its ends, so those are simply named.
+    is_closed = not answers.feature.is_open
+
     def lower(end: int) -> Condition:
         is_next_common = steps[end + 1] >= limits.SMALLEST_GROUP
+        if is_next_common and is_closed and end + 2 == answers.steps:
+            return answers.condition(end + 1)
         return Bound(answers.name, *((">=", answers.values[end + 1]) if is_next_common else (">", answers.values[end])))
 
-    upper = [Bound(answers.name, "<=", answers.values[end]) for end in ends]
+    upper = [
+        Bound(answers.name, "<=", answers.values[end]) if end or not is_closed else answers.condition(0) for end in ends
+    ]
     return FeatureAxis(answers, Axis(size, 0, has_other, has_states), _slots(places), list(map(lower, ends)), upper)
 
 

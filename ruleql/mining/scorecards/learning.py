@@ -10,13 +10,16 @@ from ruleql.conditions import Condition, Premise
 from ruleql.dataset.sample import FetchedSample
 from ruleql.methods.scoring import gate
 from ruleql.methods.scoring.axes import SlottedRows
-from ruleql.methods.scoring.learning import RIDGE, Learner
+from ruleql.methods.scoring.learning import Learner
 from ruleql.methods.scoring.logistic import Logistic
 from ruleql.methods.sets import Array
 from ruleql.mining.premises import Premises
 from ruleql.mining.scorecards.axes import feature_axes
 from ruleql.mining.scorecards.card import Card, holding
 from ruleql.model import Scorecard
+
+_FINAL_RIDGE = 8.0
+"""Lighter than while choosing, so that the risks are not pulled towards the base rate."""
 
 
 def learn_card(sample: FetchedSample, features: Sequence[Answers], conclusion: Condition, settings: Scorecard) -> Card:
@@ -26,7 +29,7 @@ def learn_card(sample: FetchedSample, features: Sequence[Answers], conclusion: C
     searched = FetchedSample(rows.take(_searched_rows(rows.draws(), concludes)))
     premises = Premises.of(_rules(searched, features, conclusion, settings) if 0 < concludes.sum() < len(rows) else [])
     masses = _evidence(sample, concludes)
-    model = Logistic.of(masses, holding(premises, rows), RIDGE)
+    model = Logistic.of(masses, holding(premises, rows), _FINAL_RIDGE)
     base_points, *worth = model.points().tolist()
     points = np.array(worth, np.int64)
     order = np.argsort(-points, kind="stable")
