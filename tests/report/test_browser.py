@@ -34,7 +34,7 @@ def test_it_needs_nothing_else_and_raises_nothing(page):
 
 
 def test_rules_sort_and_search_by_keyboard(page):
-    table = page.locator(".sortable").last
+    table = page.locator(".sortable", has_text="Confidence").last
     table.get_by_role("button", name="Confidence").press("Enter")
     shares = [
         float(key)

@@ -102,11 +102,6 @@ def test_a_query_on_the_training_data_is_doubted(learn):
     assert "flatter" in text("old") and "flatter" not in text("new")
 
 
-def test_a_source_may_be_called_holdout(learn, tmp_path):
-    text = terminal(learn(more=f'source holdout = "{tmp_path / "new.csv"}"\napply card to holdout'))
-    assert "known in holdout" in text and "those held out" not in text
-
-
 @BOTH
 def test_an_empty_card_and_an_unchecked_one_say_so(learn, report):
     empty = report(learn(more="apply card to new { top 10 }", old=year(1, lambda *_: 0.3)))
@@ -159,4 +154,7 @@ def test_the_workbook_gives_the_selected_their_reasons_in_words(learn, tmp_path)
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
     assert book.sheetnames[:3] == ["scorecards", "scorecard_rules", "scores"]
     words = [row[-1] for row in book["scores"].iter_rows(min_row=2, max_row=5, values_only=True)]
-    assert ["fees" in (text or "") for text in words] == [True, True, True, False]
+    [(reasons,)] = rows(results, "select reasons from scores where rank = 1")
+    rules = rows(results, "select position, premise, points from scorecard_rules order by position")
+    expected = "; ".join(f"{premise} ({points:+})" for position, premise, points in rules if position in reasons)
+    assert (words[0] or "") == expected and words[3] is None

@@ -1,6 +1,5 @@
 """A scorecard's stored validations, and what their counts can support."""
 
-from collections.abc import Callable
 from math import isfinite, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
@@ -35,52 +34,29 @@ class Check(NamedTuple):
 
 
 def own_checks(reading: Reading, card: StoredCard) -> list[Check]:
-    """By folds and on the holdout. A source may have the name of either, and is stored after it."""
-    if card.is_empty:
-        return []
-    query = "SELECT source FROM scorings WHERE scorecard = ? AND known > 0"
-    sources = [row["source"] for row in reading.records(query, card.name)]
-    found = {sample: _checks(reading, card, sample, card.is_weighted) for sample in _OWN_SAMPLES}
-    return [checks[0] for sample, checks in found.items() if len(checks) > sources.count(sample)]
+    """By folds and on the holdout."""
+    checks = [_check(reading, card, sample, card.is_weighted) for sample in _OWN_SAMPLES]
+    return [check for check in checks if check]
 
 
 def source_check(reading: Reading, card: StoredCard, scoring: Record) -> Check | None:
-    if card.is_empty or not scoring["known"]:
-        return None
     # A new source may lack the weights that the scorecard was learnt with.
     profiles = [profile for profile in reading.profiles.values() if profile["source"] == scoring["source"]]
     is_weighted = card.is_weighted and any(profile["effective"] is not None for profile in profiles)
-    checks = _checks(reading, card, scoring["source"], is_weighted)
-    return checks[-1] if checks else None
+    return _check(reading, card, scoring["source"], is_weighted)
 
 
-def _checks(reading: Reading, card: StoredCard, sample: str, is_weighted: bool) -> list[Check]:
+def _check(reading: Reading, card: StoredCard, sample: str, is_weighted: bool) -> Check | None:
     chosen = "WHERE scorecard = ? AND sample = ?"
-    validations = _runs(reading.records(f"FROM validations {chosen}", card.name, sample), _is_overall)
-    gains = _runs(reading.records(f"FROM gains {chosen}", card.name, sample), lambda row: row["tenth"] == 1)
-    if len(gains) != len(validations):
-        gains = [[] for _ in validations]
+    validations = reading.records(f"FROM validations {chosen}", card.name, sample)
+    overall = next((row for row in validations if row["segment"] is None), None)
+    if card.is_empty or not (overall and overall["n"]):
+        return None
+    groups = [row for row in validations if row is not overall]
+    tenths = reading.records(f"FROM gains {chosen} ORDER BY tenth", card.name, sample)
     profile = reading.profiles[reading.tables[card.record["table_name"]]["profile"]]
     independence = profile["persons"] / profile["objects"] if profile["persons"] else 1
-    return [
-        Check(sample, overall, groups, _usable(reading, tenths), is_weighted, independence)
-        for (overall, *groups), tenths in zip(validations, gains, strict=True)
-        if overall["n"]
-    ]
-
-
-def _is_overall(validation: Record) -> bool:
-    return validation["segment"] is None
-
-
-def _runs(records: list[Record], is_first: Callable[[Record], bool]) -> list[list[Record]]:
-    runs: list[list[Record]] = []
-    for record in records:
-        if is_first(record):
-            runs.append([record])
-        elif runs:
-            runs[-1].append(record)
-    return runs
+    return Check(sample, overall, groups, _usable(reading, tenths), is_weighted, independence)
 
 
 def _usable(reading: Reading, tenths: list[Record]) -> list[Record]:
