@@ -10,13 +10,16 @@ _MOST_DRAWS = 24
 
 
 def key(dialect: Dialect, columns: Sequence[int]) -> str:
+    return joined_key(dialect, [key_part(dialect, f"c{column}") for column in columns])
+
+
+def key_part(dialect: Dialect, cell: str) -> str:
+    is_float = f"{cell} LIKE '%.0' AND {dialect.plain_number(cell)} IS NOT NULL"
+    return dialect.trimmed(f"CASE WHEN {is_float} THEN substr({cell}, 1, length({cell}) - 2) ELSE {cell} END")
+
+
+def joined_key(dialect: Dialect, parts: Sequence[str]) -> str:
     """Null where the key is blank. Several parts are joined by bars, and bars inside them escaped."""
-
-    def tidy(cell: str) -> str:
-        is_float = f"{cell} LIKE '%.0' AND {dialect.plain_number(cell)} IS NOT NULL"
-        return dialect.trimmed(f"CASE WHEN {is_float} THEN substr({cell}, 1, length({cell}) - 2) ELSE {cell} END")
-
-    parts = [tidy(f"c{column}") for column in columns]
     if len(parts) == 1:
         return f"nullif({parts[0]}, '')"
     slash, bar = dialect.literal("\\"), dialect.literal("|")

@@ -22,7 +22,6 @@ class Cleaning:
     def __init__(self, steps: Steps, recipe: Recipe) -> None:
         self.steps, self.engine, self.recipe = steps, steps.engine, recipe
         profile, premises = recipe.profile, recipe.rules.premises
-        self._key_names = [steps.new_name(f"c{column}") for column in dict.fromkeys(profile.key)]
         declared = profile.features | profile.filters
         tests = [*premises.conditions, *profile.where, *(test for f in declared.values() for test in f.when)]
         self.features: dict[str, ExportedFeature] = {}
@@ -50,12 +49,15 @@ class Cleaning:
     def _read(self) -> None:
         steps, engine, key = self.steps, self.engine, self.recipe.profile.key
         raw_cells = [pair for feature in self.features.values() for pair in feature.raw_cells.items()]
-        columns = {f"c{column}": engine.as_text(self._raw(column)) for column in key}
+        parts = [steps.new_name(f"key_{place}") for place in range(1, len(key) + 1)]
+        columns = {part: engine.as_text(self._raw(column)) for part, column in zip(parts, key, strict=True)}
         columns = columns or {"object": engine.as_text(engine.row_number)}
         columns |= {cell.name: cells.as_text(engine, cell, self._raw(column)) for column, cell in raw_cells}
         steps.add("cells", "The columns that are needed, as text. No other step names the table.", columns)
         if key:
-            steps.add("keyed", "The key of each object.", {"object": objects.key(engine, key)}, self._key_names)
+            trimmed = {part: objects.key_part(engine, part) for part in parts}
+            steps.add("key_parts", "A key has no spaces at its ends, and 17.0 is 17.", trimmed)
+            steps.add("keyed", "The name of each object.", {"object": objects.joined_key(engine, parts)}, parts)
         cells.add_folding(steps, [cell for _, cell in raw_cells])
 
     def _interpret(self) -> None:

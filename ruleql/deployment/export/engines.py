@@ -1,5 +1,6 @@
 """What an exported query needs of each database beyond its `Dialect`. None of it needs a function to be installed."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from ruleql.sql.dialects import Dialect, Postgres, Spark, SQLite
@@ -11,6 +12,7 @@ ITEM_NAMES = ("item", "key", "value", "type", "atom", "id", "parent", "fullkey",
 
 _SPACES = r"\t-\r\x1c-\x20\x85\xa0\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}"
 _INVISIBLE = r"\x{feff}\x{200b}"
+_UNSEEN = re.compile("([\x01-\x1f\xa0])")
 _WHOLE = "^(-?[0-9]+)[.]0+$"
 
 
@@ -26,10 +28,22 @@ class Engine(Dialect):
     step_keyword = "AS"
     row_number = "row_number() OVER ()"
     least = "least"
+    character = "chr"
     composes = True
     """Whether it can join a letter and its accent into one character."""
     has_lists = True
     cautions: tuple[str, ...] = ()
+
+    def literal(self, text: str) -> str:
+        """Tabs and line breaks are written by their numbers, since they would not survive being pasted."""
+        pieces = [
+            f"{self.character}({ord(piece)})" if _UNSEEN.fullmatch(piece) else self._quoted(piece)
+            for piece in filter(None, _UNSEEN.split(text))
+        ]
+        return f"({' || '.join(pieces)})" if len(pieces) > 1 else next(iter(pieces), "''")
+
+    def _quoted(self, text: str) -> str:
+        return super().literal(text)
 
     def as_text(self, column: str) -> str:
         return f"CAST({column} AS {self.text_type})"
@@ -94,9 +108,9 @@ class _Postgres(Engine, Postgres):
     step_keyword = "AS MATERIALIZED"
     cautions = ("It needs PostgreSQL 13 or later, and a database in UTF-8.",)
 
-    def literal(self, text: str) -> str:
+    def _quoted(self, text: str) -> str:
         # An ordinary literal's backslashes depend on a setting.
-        return "E" + super().literal(text.replace("\\", "\\\\")) if "\\" in text else super().literal(text)
+        return "E" + super()._quoted(text.replace("\\", "\\\\")) if "\\" in text else super()._quoted(text)
 
     def as_text(self, column: str) -> str:
         # In a Turkish collation, lower('I') is not 'i'.
@@ -153,6 +167,7 @@ class _SQLite(Engine, SQLite):
     double_type = "REAL"
     step_keyword = "AS MATERIALIZED"
     least = "min"
+    character = "char"
     composes = False
     has_lists = False
     cautions = (

@@ -35,7 +35,7 @@ def exported(recipe: Recipe, to: str, table: str) -> str:
 
 
 def _summary(recipe: Recipe, engine: str, table: str) -> str:
-    rules, made = recipe.rules, f"for {engine}, from ruleql {__version__}. It only reads {table}"
+    rules, made = recipe.rules, f"as a query for {engine}, made by ruleql {__version__}. It only reads {table}"
     if isinstance(rules, Card):
         gives = f"each object's points, and its risk of {conditions.text(rules.conclusion)}"
         return f"The scorecard {recipe.name} {made}, and gives {gives}. Ten points double the odds."
