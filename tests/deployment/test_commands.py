@@ -154,3 +154,17 @@ def test_exports_that_are_refused(results, monkeypatch):
     monkeypatch.setattr(limits, "EXPORTED_RULES", 0)
     with pytest.raises(ruleql.LimitError, match="keep fewer"):
         ruleql.export(results, "written", to="duckdb", table="t")
+
+
+def test_a_repeated_column_name_is_numbered(run, write):
+    write("twice.csv", "other,other,left\n" + "a,x,yes\na,y,no\n" * 10)
+    results = run("""
+        source s = "twice.csv"
+        profile P from s { optional second from column 2; optional left }
+        table T from P { conditions second; decision left }
+        rules r from T { if second = x then left = yes }
+    """)
+    query = ruleql.export(results, "r", to="duckdb", table="t")
+    with duckdb.connect() as connection:
+        connection.execute("create table t as select 'y' as other, 'x' as other_2")
+        assert connection.execute(query).fetchall() == [("1", "yes", 1.0)] and "must call it: other_2" in query

@@ -1,6 +1,5 @@
 """The steps from a table to a profile's objects, in the order that `dataset/shaping.py` takes them."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 
 from ruleql import conditions
@@ -11,9 +10,9 @@ from ruleql.deployment.export.features import ExportedFeature
 from ruleql.deployment.export.items import Items, case
 from ruleql.deployment.export.steps import Change, Steps
 from ruleql.deployment.recipe import Recipe
-from ruleql.diagnostics import data_error
 from ruleql.sql import objects
 from ruleql.sql.counting import all_of
+from ruleql.text import unique_names
 
 
 class Cleaning:
@@ -22,6 +21,9 @@ class Cleaning:
     def __init__(self, steps: Steps, recipe: Recipe) -> None:
         self.steps, self.engine, self.recipe = steps, steps.engine, recipe
         profile, premises = recipe.profile, recipe.rules.premises
+        self._table_columns = unique_names(recipe.header.names)
+        self.columns_read: dict[int, str] = {}
+        """By their places in the header, the names that the table must have for them."""
         declared = profile.features | profile.filters
         tests = [*premises.conditions, *profile.where, *(test for f in declared.values() for test in f.when)]
         self.features: dict[str, ExportedFeature] = {}
@@ -39,12 +41,9 @@ class Cleaning:
         return all_of(conditions.predicate(test, self.features[test.feature], or_unknown) for test in premise)
 
     def _raw(self, column: int) -> str:
-        names = self.recipe.header.names
-        if Counter(names)[names[column]] > 1:
-            message = f"{self.recipe.name} reads one of several columns named {names[column]}, which no table can have"
-            raise data_error(message, "give each a name of its own with `names {…}` in the source, and run again")
+        self.columns_read[column] = self._table_columns[column]
         # Without its table, SQLite would take a column that is not there for a text.
-        return f"t.{self.engine.identifier(names[column])}"
+        return f"t.{self.engine.identifier(self._table_columns[column])}"
 
     def _read(self) -> None:
         steps, engine, key = self.steps, self.engine, self.recipe.profile.key

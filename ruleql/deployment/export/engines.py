@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from math import inf
 
 from ruleql.sql.dialects import Dialect, Postgres, Spark, SQLite
 
@@ -29,6 +30,8 @@ class Engine(Dialect):
     row_number = "row_number() OVER ()"
     least = "least"
     character = "chr"
+    longest_name = inf
+    """In bytes."""
     composes = True
     """Whether it can join a letter and its accent into one character."""
     has_lists = True
@@ -104,6 +107,7 @@ class Engine(Dialect):
 class _Postgres(Engine, Postgres):
     title = "PostgreSQL"
     double_type = "float8"
+    longest_name = 63
     # Else each step's SQL is copied to every place where a later one reads it.
     step_keyword = "AS MATERIALIZED"
     cautions = ("It needs PostgreSQL 13 or later, and a database in UTF-8.",)

@@ -52,6 +52,14 @@ def _cautions(cleaning: Cleaning) -> Iterator[str]:
         "outside a declared list, that cell is missing here. Repeated keys and mostly new answers go unnoticed."
     )
     yield from engine.cautions
+    for column, name in cleaning.columns_read.items():
+        if name != recipe.header.names[column]:
+            yield f"Column {column + 1} of the source repeated an earlier one's name. The table must call it: {name}"
+    if any(len(name.encode()) > engine.longest_name for name in cleaning.columns_read.values()):
+        yield (
+            f"{engine.title} cuts a name at {engine.longest_name} bytes, and some columns here have longer ones. "
+            "Where those begin alike, give them short names, in the table and in the first step."
+        )
     if not profile.key:
         yield "The profile has no key, so an object is the number of its row, in whatever order the database reads."
     if guessed := [f.items for f in features if f.items.reads_numbers and not f.feature.decimal]:
