@@ -1,6 +1,6 @@
 """The checked spec: every name resolved and every default filled in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +9,11 @@ from ruleql.conditions import Condition, Premise
 from ruleql.diagnostics import Span, SpecFile
 
 IDLE_VERDICTS = ("useless", "no data")
+SOURCE_COLUMN, ROW_COLUMN = 0, 1
+"""The first columns of a `Stack`: the name of a row's source, and its number there."""
+
+Holdout = Fraction | Premise
+"""A share of the objects, or what picks them out."""
 
 
 class File(NamedTuple):
@@ -38,7 +43,20 @@ class Frame(NamedTuple):
     table: object
 
 
-Origin = File | InlineRows | Query | DatabaseTable | Frame
+class Stack(NamedTuple):
+    """Several sources that one profile reads."""
+
+    sources: tuple[str, ...]
+    places: tuple[tuple[int | None, ...], ...]
+    """For each column, its position in each source."""
+    header: "Header"
+
+    def columns_of(self, member: int, columns: Iterable[int]) -> list[int]:
+        places = {self.places[column][member] for column in columns}
+        return sorted(position for position in places if position is not None)
+
+
+Origin = File | InlineRows | Query | DatabaseTable | Frame | Stack
 
 
 class Source(NamedTuple):
@@ -125,6 +143,10 @@ class Feature(NamedTuple):
     rare: Rare | None = None
     stands_for: str | None = None
     """For the numbers behind a binned feature, which a `where` may compare, the name of that feature."""
+    is_source: bool = False
+    """Whether it is the one that a profile of several sources gains."""
+    not_in: tuple[str, ...] = ()
+    """The sources that lack its column. Its `when` leaves them out."""
 
     @property
     def label(self) -> str:
@@ -165,8 +187,17 @@ class Profile(NamedTuple):
     def feature(self, name: str) -> Feature:
         return self.features.get(name) or self.filters[name]
 
+    @property
+    def is_stacked(self) -> bool:
+        return any(feature.is_source for feature in self.features.values())
+
+    @property
+    def starred(self) -> list[str]:
+        """The features that `*` stands for."""
+        return [name for name, feature in self.features.items() if not feature.is_source]
+
     def columns(self) -> Iterator[int]:
-        yield from self.key
+        yield from self.key or (ROW_COLUMN,) * self.is_stacked
         yield from () if self.cluster_by is None else (self.cluster_by,)
         for feature in (*self.features.values(), *self.filters.values(), self.count_by, self.weight_by):
             yield from feature.columns if feature else ()
@@ -243,7 +274,7 @@ class RuleSet(NamedTuple):
     cuts: int = 19
     findings: int = 0
     conclude: tuple[Condition, ...] | None = None
-    holdout: Fraction | None = None
+    holdout: Holdout | None = None
     by: str | None = None
 
 
@@ -256,7 +287,7 @@ class Scorecard(NamedTuple):
     max_rules: int = 15
     max_conditions: int = 3
     folds: int = 5
-    holdout: Fraction | None = None
+    holdout: Holdout | None = None
     by: str | None = None
 
 

@@ -13,8 +13,7 @@ from ruleql.diagnostics import DataError, Diagnostic
 from ruleql.methods.mass import Mass
 from ruleql.methods.sets import Array
 from ruleql.model import Profile
-from ruleql.sources.catalogue import fetched
-from ruleql.sources.database import Embedded, Relation
+from ruleql.sources.database import Embedded, Relation, fetched
 from ruleql.sql import counting, numbers, objects
 
 

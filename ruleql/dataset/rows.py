@@ -125,7 +125,8 @@ class Rows:
 
     def objects(self) -> Array:
         """Each row's key or, without one, its number."""
-        return self.columns(["object" if self.population.profile.key else "n"])[0]
+        profile = self.population.profile
+        return self.columns(["object" if profile.key or profile.is_stacked else "n"])[0]
 
     def draws(self, name: str = "object") -> Array:
         """A random number for each row, which follows from its key or its person."""

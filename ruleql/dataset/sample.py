@@ -14,7 +14,7 @@ import numpy as np
 
 from ruleql import limits
 from ruleql.cells.answers import Answers
-from ruleql.conditions import Condition
+from ruleql.conditions import Condition, Premise
 from ruleql.dataset.population import Population
 from ruleql.dataset.rows import Rows
 from ruleql.dataset.tally import tally
@@ -22,6 +22,7 @@ from ruleql.diagnostics import DataError, Diagnostic, data_error, limit_error, l
 from ruleql.methods.cuts import USUAL_CUTS, Distribution, grid_for
 from ruleql.methods.mass import Mass
 from ruleql.methods.sets import Array, groups, in_parallel, row_groups
+from ruleql.model import Holdout
 from ruleql.sources.database import Relation
 from ruleql.sql import counting, numbers, objects
 
@@ -50,9 +51,15 @@ class Sample(ABC):
     @abstractmethod
     def where(self, condition: Condition) -> "Sample": ...
 
+    def split(self, holdout: Holdout) -> tuple["Sample", "Sample"]:
+        """Those to find rules on, and the held-out objects."""
+        return self._split_at_random(holdout) if isinstance(holdout, Fraction) else self._split_by(holdout)
+
     @abstractmethod
-    def split(self, share: Fraction) -> tuple["Sample", "Sample"]:
-        """Those to find rules on, and about this share of held-out objects."""
+    def _split_at_random(self, share: Fraction) -> tuple["Sample", "Sample"]: ...
+
+    @abstractmethod
+    def _split_by(self, premise: Premise) -> tuple["Sample", "Sample"]: ...
 
     @abstractmethod
     def in_memory(self, most: int) -> "FetchedSample":
@@ -166,7 +173,11 @@ class QueriedSample(Sample):
     def where(self, condition: Condition) -> Sample:
         return self._kept(self.population.test(condition))
 
-    def split(self, share: Fraction) -> tuple[Sample, Sample]:
+    def _split_by(self, premise: Premise) -> tuple[Sample, Sample]:
+        is_held_out = counting.all_of(map(self.population.test, premise))
+        return self._kept(f"NOT ({is_held_out})"), self._kept(is_held_out)
+
+    def _split_at_random(self, share: Fraction) -> tuple[Sample, Sample]:
         population, profile = self.population, self.population.profile
         if population.is_on_cluster and not profile.key:
             hint = "add a `key` to the profile; a cluster's rows have no lasting numbers"
@@ -249,7 +260,11 @@ class FetchedSample(Sample):
         holders = by.holders(self._rows.codes([by])[0])
         return (FetchedSample(self._rows.take(holders[value])) for value in values)
 
-    def split(self, share: Fraction) -> tuple[Sample, Sample]:
+    def _split_by(self, premise: Premise) -> tuple[Sample, Sample]:
+        is_held_out = np.logical_and.reduce(list(map(self._rows.satisfying, premise)))
+        return self._kept(~is_held_out), self._kept(is_held_out)
+
+    def _split_at_random(self, share: Fraction) -> tuple[Sample, Sample]:
         rows = self._rows
         if name := holdout_name(self.population):
             is_held_out = rows.columns([objects.is_held_out(share, name)])[0]

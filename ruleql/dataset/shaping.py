@@ -8,7 +8,7 @@ from ruleql.dataset.remarks import unseen_values
 from ruleql.dataset.tally import Weighing
 from ruleql.dataset.weights import number_column
 from ruleql.diagnostics import DataError, Diagnostic, data_error, listing
-from ruleql.model import Profile
+from ruleql.model import ROW_COLUMN, SOURCE_COLUMN, Profile
 from ruleql.sources.database import Embedded, Relation
 from ruleql.sources.opened import Remark
 from ruleql.sql import objects
@@ -27,6 +27,9 @@ class Shaping:
         """The SQL of the key, while it has still to be checked."""
         self.name = self.key or f"CAST(n AS {rows.database.dialect.text_type})"
         """The SQL of an object's name."""
+        if profile.is_stacked:
+            self.name = objects.within_source(rows.database.dialect, SOURCE_COLUMN, self.key or f"c{ROW_COLUMN}")
+            self.key = self.key and self.name
         self._filter()
         self._weigh()
         if self.key and profile.grouped:
@@ -86,6 +89,7 @@ class Shaping:
         """Summing up hundreds of tick boxes is too slow to do at every pass."""
         rows, (names, cells) = self.reader.relation, self._cells()
         naming = {*self.profile.key, self.profile.cluster_by} - {None}
+        naming |= {SOURCE_COLUMN, *(self.profile.key or [ROW_COLUMN])} if self.profile.is_stacked else set()
         columns = ["n", *(f"c{column}" for column in naming), *self.reader.weighing.columns]
         columns += [f"{cell} AS {name}" for cell, name in zip(cells, names.values(), strict=True)]
         query = f"SELECT {', '.join(columns)} FROM {rows.sql}"

@@ -9,7 +9,7 @@ from ruleql.cells.answers import Answers
 from ruleql.conditions import Condition, State
 from ruleql.dataset.sample import QueriedSample, Sample, holdout_name
 from ruleql.diagnostics import DataError, Diagnostic
-from ruleql.model import Table
+from ruleql.model import Holdout, Table
 from ruleql.sources.database import Relation
 from ruleql.sql import objects
 from ruleql.sql.predicates import Column
@@ -61,6 +61,18 @@ class DecisionTable:
         is_whole = self.total.people == self.population.total.people
         return sample if is_whole else sample.where(State(self.outcome.name, "answered"))
 
+    def split(self, everyone: Sample, holdout: Holdout) -> tuple[Sample, Sample]:
+        """The profile's objects to learn from, and the table's that are held out."""
+        learning, held_out = everyone.split(holdout)
+        held_out = self.decided(held_out)
+        if not self.decided(learning).total.people:
+            raise DataError(Diagnostic("`holdout` leaves no object to learn from", hint="hold out fewer"))
+        if not (isinstance(holdout, Fraction) or held_out.total.people):
+            premise = " and ".join(map(conditions.text, holdout))
+            hint = f"check its values; to score objects that have no {self.outcome.name} yet, use `apply`"
+            raise DataError(Diagnostic(f"`holdout where {premise}` picks no object that has a decision", hint=hint))
+        return learning, held_out
+
     @cached_property
     def sample(self) -> Sample:
         return self.decided(self.everyone)
@@ -77,8 +89,10 @@ class DecisionTable:
         column = self.columns[condition.feature]
         return conditions.predicate(condition, column, or_unknown and column.has_unknown)
 
-    def learning_predicate(self, holdout: Fraction) -> str | None:
+    def learning_predicate(self, holdout: Holdout) -> str | None:
         """What picks out the cleaned rows that are not held out; None where rows are split between the sides."""
+        if not isinstance(holdout, Fraction):
+            return f"NOT coalesce({' AND '.join(map(self.predicate, holdout))}, false)"
         name = holdout_name(self.population)
         return name and f"NOT {objects.is_held_out(holdout, 'object_person' if name == 'person' else name)}"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ruleql.conditions import Among, Condition
+from ruleql.conditions import Among, Condition, Premise
 from ruleql.diagnostics import Diagnostic, Span, listing
 from ruleql.language.columns import Binder
 from ruleql.language.problems import Problems
@@ -21,7 +21,10 @@ def check_application(
     if isinstance(learner, RuleSet) and learner.method.is_search and not learner.findings:
         message = f"`apply` fires the findings of a search, and {learner.name} has `findings 0`"
         problems.add(statement.span, message, "remove that setting")
-    if old.known and new.known:
+    if table.profile.is_stacked and "source" in (*table.conditions, *(t.feature for r in written for t in r.premise)):
+        message = f"{learner.name} may test `source`, which new objects do not have"
+        problems.add(statement.span, message, "leave it out of the conditions")
+    elif old.known and new.known:
         problems.found += filter(None, [lacking_key(application)])
         if not any(name in present for name in table.conditions):
             problems.found.append(_lacks(application, (c for name in table.conditions for c in absent.get(name, ()))))
@@ -35,7 +38,19 @@ def before_the_decision(table: Table) -> Profile:
     profile = table.profile
     decided = profile.features[table.decision].columns if table.decision in profile.features else ()
     where = (test for test in profile.where if profile.feature(test.feature).columns != decided)
-    return profile._replace(where=tuple(where))
+    profile = profile._replace(where=tuple(where))
+    return _of_one_source(profile) if profile.is_stacked else profile
+
+
+def _of_one_source(profile: Profile) -> Profile:
+    """New objects come from none of a profile's sources, so nothing is asked of which it is."""
+
+    def without(premise: Premise) -> Premise:
+        return tuple(test for test in premise if test.feature != "source")
+
+    features = {name: profile.features[name] for name in profile.starred}
+    features = {name: feature._replace(when=without(feature.when), not_in=()) for name, feature in features.items()}
+    return profile._replace(features=features, where=without(profile.where))
 
 
 def moved_application(

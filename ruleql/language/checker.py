@@ -6,12 +6,13 @@ from typing import Protocol
 from ruleql.diagnostics import DataError, Diagnostic, Span, SpecError, placed_at, suggestion
 from ruleql.language.applying import check_application
 from ruleql.language.columns import Binder
-from ruleql.language.features import FROM, THETA, check_domain, check_rare, check_theta
+from ruleql.language.features import FROM, THETA, Domain, check_domain, check_rare, check_theta
 from ruleql.language.problems import Problems
 from ruleql.language.profiles import Features, check_profile, table_profile
 from ruleql.language.rules import LAWS, check_rules
 from ruleql.language.scorecards import check_scorecard, check_top
 from ruleql.language.sources import check_source
+from ruleql.language.stacking import StackBinder
 from ruleql.language.syntax import Document, Node, Word
 from ruleql.language.tables import check_one_category, check_table
 from ruleql.model import (
@@ -29,6 +30,7 @@ from ruleql.model import (
     Table,
     Theta,
 )
+from ruleql.text import unique_names
 
 
 class Catalogue(Protocol):
@@ -70,6 +72,7 @@ class _Checker:
             else:
                 hint = suggestion(name, self.sources)
                 self.problems.found.append(Diagnostic(f"the spec has no source named {name} to replace", hint=hint))
+        self.stacks: dict[str, Source] = {}
         self.binders: dict[str, Binder] = {}
         self.profiles: dict[str, Features | None] = {}
         self.tables: dict[str, tuple[Table, Features] | None] = {}
@@ -82,8 +85,7 @@ class _Checker:
             self.catalogue.declare(source, list(self._mentioned(source.name)))
         domains = {name: check_domain(node.nodes[0], self.problems) for name, node in self._named("domain").items()}
         for name, node in self._named("profile").items():
-            source = self.problems.lookup(node.words[1], self.sources, "source") or _stand_in(node.words[1])
-            self.profiles[name] = check_profile(node, self._binder(source), domains, self.problems)
+            self.profiles[name] = self._profile(node, domains)
         for name, node in self._named("table").items():
             self.tables[name] = self._table(node)
         rule_sets = {name: self._rules(node) for name, node in self._named("rules").items()}
@@ -99,7 +101,7 @@ class _Checker:
             self.problems.add(Span(self.document.files[0], 0, 0), "the spec is empty", hint)
         return Spec(
             self.document.files,
-            self.sources,
+            self.sources | self.stacks,
             {name: features.profile for name, features in self.profiles.items() if features},
             {evaluation.profile: evaluation for evaluation in evaluations},
             {name: checked[0] for name, checked in self.tables.items() if checked},
@@ -114,7 +116,7 @@ class _Checker:
         """The words that name a column of the source, also through the rules applied to it."""
         readers = {(node.kind, node.words[0].name): node for node in self.document.each("profile", "table")}
         learners = {node.words[0].name: node for node in self.document.each("rules", "scorecard")}
-        statements = [node for node in readers.values() if node.words[1].name == source]
+        statements = [node for node in readers.values() if source in (word.name for word in node.words[1:])]
         for application in self.document.each("apply"):
             if application.words[1].name == source and (node := learners.get(application.words[0].name)):
                 for kind in ("table", "profile"):
@@ -138,6 +140,23 @@ class _Checker:
                 self.unreadable.append(error)
             self.binders[source.name] = Binder(source, header, self.problems)
         return self.binders[source.name]
+
+    def _profile(self, statement: Node, domains: Mapping[str, Domain]) -> Features:
+        binders: dict[str, Binder] = {}
+        for word in statement.words[1:]:
+            if word.name in binders:
+                self.problems.add(word.span, f"{word.name} is listed twice", "remove one")
+            binders[word.name] = self._binder(self.problems.lookup(word, self.sources, "source") or _stand_in(word))
+        if len(binders) == 1:
+            return check_profile(statement, binders[statement.words[1].name], domains, self.problems)
+        binder = StackBinder(list(binders.values()), self.problems)
+        # Each profile matches up the columns in its own way.
+        [name] = unique_names([binder.source.name], [*self.sources, *self.stacks])
+        binder.source = binder.source._replace(name=name)
+        features = check_profile(statement, binder, domains, self.problems)
+        self.binders[name], self.stacks[name] = binder, binder.source
+        self.catalogue.declare(binder.source, [])
+        return features
 
     def _table(self, statement: Node) -> tuple[Table, Features] | None:
         name, origin = statement.words
@@ -201,7 +220,7 @@ class _Checker:
         if word.name not in self.tables and (features := self.profiles.get(word.name)):
             self._check_case(word)
             profile = features.profile
-            self.tables[word.name] = (Table(word.name, profile, statement.span, tuple(profile.features)), features)
+            self.tables[word.name] = (Table(word.name, profile, statement.span, tuple(profile.starred)), features)
         self.problems.lookup(word, self.tables, "table")
         implications = Implications(word.name, statement.span)
         settings = self.problems.settings(statement.nodes)

@@ -29,7 +29,9 @@ class Binder:
             " - Response"
         )
 
-    def one(self, word: Word) -> int:
+    def one(self, word: Word, *other_names: Word) -> int:
+        """The column of the first of these names that the source has."""
+        word = next((name for name in (word, *other_names) if self.columns.find(name.text)), word)
         found = self.all(word)
         if len(found) > 1:
             numbers = listing(str(position + 1) for position in found)

@@ -97,8 +97,8 @@ def _bound(name: Word, clauses: Mapping[str, Node], binder: Binder, reserved: Co
         )
     if clause := clauses.get("from_column"):
         return column_feature(name.name, binder.numbered(clause.words[0]), name, binder)
-    column = clauses["from"].words[0] if "from" in clauses else name
-    return column_feature(name.name, binder.one(column), name, binder)
+    columns = clauses["from"].words if "from" in clauses else [name]
+    return column_feature(name.name, binder.one(*columns), name, binder)
 
 
 def _readings(clause: Node, feature: Feature, problems: Problems) -> tuple[tuple[str, float], ...]:

@@ -31,7 +31,7 @@ _FORMS = {
     "max": "max conditions 3, or in a scorecard max rules 15",
     "folds": "folds 5",
     "top": "top 500, or top 10%",
-    "holdout": "holdout 30%",
+    "holdout": "holdout 30%, or holdout where source = y2026",
     "rank": "rank by confidence",
     "best": "best 10, or best >= 0.9",
     "worst": "worst 5, or worst <= 0.5",

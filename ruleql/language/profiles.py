@@ -11,6 +11,7 @@ from ruleql.language.columns import Binder
 from ruleql.language.features import Domain, check_feature, column_feature
 from ruleql.language.premises import SET_OPERATORS, check_premise, operator_of
 from ruleql.language.problems import Problems
+from ruleql.language.stacking import StackBinder
 from ruleql.language.syntax import Node, Word
 from ruleql.model import Feature, Profile
 from ruleql.text import NUMBER, fold, unique_names
@@ -71,8 +72,8 @@ def check_profile(statement: Node, binder: Binder, domains: Mapping[str, Domain]
     reserved.update(() if cluster_by is None else (cluster_by,))
     reserved.update(at for node in statement.each("ignore") for word in node.words for at in binder.all(word))
 
-    features: dict[str, Feature] = {}
-    taken: set[str] = set()
+    features = {"source": binder.source_feature(statement.words[1].span)} if isinstance(binder, StackBinder) else {}
+    taken, gained = set(features), len(features)
     for node in statement.each(*_FEATURES):
         feature = check_feature(node, binder, domains, reserved, problems)
         if fold(feature.name) in taken or not feature.name:
@@ -84,13 +85,16 @@ def check_profile(statement: Node, binder: Binder, domains: Mapping[str, Domain]
         used = reserved.union(*(feature.columns for feature in features.values()))
         features |= _every_column(binder, used, features, star.span)
     complete = binder.known or not star
-    if complete and not features:
+    if complete and len(features) == gained:
         problems.add(statement.words[0].span, "this profile has no features", "add `optional NAME` or `optional *`")
 
     name, grouped = statement.words[0].name, "group_by" in settings
     profile = Profile(name, binder.source.name, statement.span, features, {}, key, grouped)
     profile = profile._replace(count_by=count_by, weight_by=weight_by, cluster_by=cluster_by)
-    return Features(_with_premises(profile, statement, binder, problems), complete, problems)
+    profile = _with_premises(profile, statement, binder, problems)
+    if isinstance(binder, StackBinder):
+        profile = binder.asked_where_present(profile, statement.words[0].span)
+    return Features(profile, complete, problems)
 
 
 def _every_column(binder: Binder, used: set[int], taken: Iterable[str], span: Span) -> dict[str, Feature]:

@@ -10,7 +10,7 @@ from ruleql.language.problems import Problems, is_percent
 from ruleql.language.profiles import Features
 from ruleql.language.syntax import Node
 from ruleql.language.tables import check_one_category
-from ruleql.model import METHODS, WRITTEN, Feature, RuleSet, Selection, Table, WrittenRule
+from ruleql.model import METHODS, WRITTEN, Feature, Holdout, RuleSet, Selection, Table, WrittenRule
 
 MEASURES = ("intensity", "index", "confidence", "lift", "support", "entropic", "implifiance")
 LAWS = ("normal", "poisson", "binomial")
@@ -36,6 +36,7 @@ def check_rules(statement: Node, table: Table | None, features: Features | None,
     for kind in ("best", "worst"):
         _check_direction(settings.get(kind), rules.rank_by, problems)
     _check_search(rules, settings, problems)
+    rules = rules._replace(holdout=check_holdout(settings.get("holdout"), table, features, problems))
     if table is None or features is None or (decision := table.profile.features.get(table.decision or "")) is None:
         return rules
     if rules.method.needs_one_category:
@@ -69,12 +70,20 @@ def _with_setting(rules: RuleSet, node: Node, problems: Problems) -> RuleSet:
             return rules._replace(cuts=problems.whole(node.words[0], 1, limits.CUTS))
         case "findings":
             return rules._replace(findings=problems.whole(node.words[0], 0, limits.FINDINGS))
-        case "holdout":
-            return rules._replace(holdout=check_holdout(node, problems))
     return rules
 
 
-def check_holdout(node: Node, problems: Problems) -> Fraction:
+def check_holdout(
+    node: Node | None, table: Table | None, features: Features | None, problems: Problems
+) -> Holdout | None:
+    if not node:
+        return None
+    if node.nodes[0].kind != "amount":
+        premise = check_premise(node.nodes, lambda test: features.find(test.words[0]) if features else None, problems)
+        if table and any(test.feature == table.decision for test in premise):
+            message = "objects that are held out for their decision cannot test any rule"
+            problems.add(node.span, message, "pick them by something else, such as their year")
+        return premise
     share = problems.share(node.nodes[0])
     if share in (Fraction(0), Fraction(1)):
         problems.add(node.span, "both parts of the split need objects", "for example: holdout 30%")

@@ -21,8 +21,7 @@ def check_scorecard(statement: Node, table: Table | None, features: Features | N
         card = card._replace(folds=problems.whole(node.words[0], 0, limits.FOLDS))
         if card.folds == 1:
             problems.add(node.span, "one fold leaves nothing to learn from", "write 2 or more, or 0 for none")
-    if node := settings.get("holdout"):
-        card = card._replace(holdout=check_holdout(node, problems))
+    card = card._replace(holdout=check_holdout(settings.get("holdout"), table, features, problems))
     if table is None or features is None or (decision := table.profile.features.get(table.decision or "")) is None:
         return card
     card = card._replace(by=check_by(settings.get("by"), decision, features, problems))

@@ -26,7 +26,7 @@ def check_table(statement: Node, features: Features, problems: Problems) -> Tabl
     elif "conditions" not in settings:
         excepted = () if features.is_implied else [word for node in statement.each(*_EVERY) for word in node.words]
         left_out = {name for word in excepted for name in features.matching(word)} | {decision and decision.name}
-        conditions = [name for name in features.profile.features if name not in left_out]
+        conditions = [name for name in features.profile.starred if name not in left_out]
         if not conditions and features.complete:
             problems.add(statement.words[0].span, "no feature is left to be a condition", "add one to the profile")
     return Table(

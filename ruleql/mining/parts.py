@@ -6,7 +6,6 @@ from typing import NamedTuple
 from ruleql.conditions import Condition
 from ruleql.dataset.sample import QueriedSample, Sample
 from ruleql.dataset.tables import DecisionTable
-from ruleql.diagnostics import DataError, Diagnostic
 from ruleql.mining.finding import conclusions_of
 from ruleql.mining.question import Question
 from ruleql.model import RuleSet
@@ -27,11 +26,8 @@ def parts_of(table: DecisionTable, rules: RuleSet) -> Iterator[Part]:
     everyone = QueriedSample(population, is_everyone=True) if rules.method.counts_in_sql else table.everyone
     held_out = None
     if rules.holdout:
-        everyone, held_out = everyone.split(rules.holdout)
-        held_out = table.decided(held_out)
+        everyone, held_out = table.split(everyone, rules.holdout)
     sample = table.sample if everyone is table.everyone else table.decided(everyone)
-    if not sample.total.people:
-        raise DataError(Diagnostic("`holdout` leaves no object to find rules on", hint="hold out fewer"))
     by = population.answers[rules.by] if rules.by else None
     values = sample.segment_values(by) if by else []
     conclusions = conclusions_of(rules, table.outcome, sample if table.outcome.feature.is_number else everyone)

@@ -20,3 +20,10 @@ def evidence(say: Wording, counts: Record, is_weighted: bool) -> str:
 def weighting(say: Wording, people: int | None) -> str:
     """How to read a weighted section. Results in format 1 do not have its number of people."""
     return say("weighted" if people is not None else "weighted without people")
+
+
+def holdout_sentence(say: Wording, statement: Record) -> list[str]:
+    """Whom a rule set or a scorecard held out, if anyone."""
+    if statement["holdout_where"]:
+        return [say("holdout where", premise=statement["holdout_where"])]
+    return [say("holdout", share=statement["holdout"])] if statement["holdout"] else []

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
 from ruleql.diagnostics import Diagnostic, RuleqlError, SpecError, data_error
-from ruleql.model import DatabaseTable, File, Frame, Header, InlineRows, Query, Source
-from ruleql.sources.database import Database, Embedded, Relation
+from ruleql.model import DatabaseTable, File, Frame, Header, InlineRows, Query, Source, Stack
+from ruleql.sources.database import Database, Embedded, Relation, fetched
 from ruleql.sources.delimited import Delimited
 from ruleql.sources.frames import FrameTable
 from ruleql.sources.opened import Opened, refuse_duckdb_file
@@ -63,8 +61,17 @@ class Catalogue:
             case Query() as query:
                 from ruleql.sources.query import Derived
 
-                others = [name for name in self._declared if name != source.name]
+                others = [
+                    name
+                    for name in self._declared
+                    if name != source.name and not isinstance(self._declared[name][0].origin, Stack)
+                ]
                 return Derived(source, query, self.embedded, others, self._with_own_names)
+            case Stack() as stack:
+                from ruleql.sources.stacked import Stacked
+
+                members = [self.opened[name] for name in stack.sources]
+                return Stacked(source, stack, members, self.relation, self.embedded)
             case DatabaseTable() as table:
                 from ruleql.sources.urls import open_table
 
@@ -116,17 +123,3 @@ class Catalogue:
     def close(self) -> None:
         for connection in self._connections:
             connection.close()
-
-
-def fetched(relation: Relation, embedded: Embedded, types: dict[str, str]) -> Relation:
-    """The relation in the embedded engine: itself if it is there, else a copy of these columns."""
-    if relation.database is embedded:
-        return relation
-    table = embedded.keep(f"SELECT {', '.join(f'NULL::{kind} AS {name}' for name, kind in types.items())} LIMIT 0")
-    sql = relation.database.note("the objects", f"SELECT {', '.join(types)} FROM {relation.sql}")
-    for batch in relation.database.batches(sql):
-        columns = zip(types.items(), zip(*batch, strict=True), strict=True)
-        arrays = {name: np.array(cells, object if kind == "VARCHAR" else float) for (name, kind), cells in columns}
-        with embedded.holding(batch=arrays):
-            embedded.rows(f"INSERT INTO {table} FROM batch")
-    return Relation(embedded, table, relation.place)

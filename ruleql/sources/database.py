@@ -196,3 +196,17 @@ class Relation(NamedTuple):
 
     def first_place(self, test: str) -> str:
         return self.place(self.rows("the place of a fault", f"SELECT min(n) FROM {self.sql} WHERE {test}")[0][0])
+
+
+def fetched(relation: Relation, embedded: Embedded, types: dict[str, str]) -> Relation:
+    """The relation in the embedded engine: itself if it is there, else a copy of these columns."""
+    if relation.database is embedded:
+        return relation
+    table = embedded.keep(f"SELECT {', '.join(f'NULL::{kind} AS {name}' for name, kind in types.items())} LIMIT 0")
+    sql = relation.database.note("the objects", f"SELECT {', '.join(types)} FROM {relation.sql}")
+    for batch in relation.database.batches(sql):
+        columns = zip(types.items(), zip(*batch, strict=True), strict=True)
+        arrays = {name: np.array(cells, object if kind == "VARCHAR" else float) for (name, kind), cells in columns}
+        with embedded.holding(batch=arrays):
+            embedded.rows(f"INSERT INTO {table} FROM batch")
+    return Relation(embedded, table, relation.place)

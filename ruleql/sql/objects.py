@@ -29,6 +29,11 @@ def joined_key(dialect: Dialect, parts: Sequence[str]) -> str:
     return f"nullif({dialect.concat(pieces)}, {dialect.literal('|' * (len(parts) - 1))})"
 
 
+def within_source(dialect: Dialect, source_column: int, name: str) -> str:
+    """An object's name after that of its source, and null where it has none."""
+    return f"(c{source_column} || {dialect.literal('|')} || {name})"
+
+
 def ticks(dialect: Dialect, marks: Sequence[tuple[int, Mapping[str, Sequence[str]]]]) -> str:
     """One character a column: the mark that its cell stands for, else 0."""
 

@@ -10,8 +10,9 @@ from ruleql.dataset.sample import Sample, everyone
 from ruleql.dataset.tables import DecisionTable
 from ruleql.diagnostics import DataError, Diagnostic, listing, placed_at
 from ruleql.mining.verdicts import Judge
-from ruleql.model import IDLE_VERDICTS, DatabaseTable, Evaluation, Profile, RuleSet, Spec, Table
+from ruleql.model import IDLE_VERDICTS, DatabaseTable, Evaluation, Profile, RuleSet, Spec, Stack, Table
 from ruleql.sources.catalogue import Catalogue
+from ruleql.sources.database import Relation
 from ruleql.sources.opened import Remark
 
 Progress = Callable[[str], None]
@@ -38,16 +39,30 @@ class RunInputs:
     def population(self, profile: Profile) -> Population:
         if id(profile) not in self.populations:
             self.progress(f"Reading {profile.source}")
-            every = [*self.profiles, *(application.profile for application in self.spec.applications)]
-            readers = [other for other in every if other.source == profile.source]
             is_reused = profile.is_applied or any(table.profile is profile for table in self.spec.tables.values())
             is_reused = is_reused or self._sorts_numbers_here(profile)
-            once = len(readers) == 1 and not is_reused and self._needs_one_pass(profile)
-            columns = sorted({column for reader in readers for column in reader.columns()})
-            rows = self.catalogue.relation(profile.source, columns, once)
+            once = len(self._readings(profile.source)) == 1 and not is_reused and self._needs_one_pass(profile)
+            rows = self._rows(profile.source, once)
             location = self.catalogue.opened[profile.source].location
             self.populations[id(profile)] = Population(profile, rows, location, self.catalogue.embedded, is_reused)
         return self.populations[id(profile)]
+
+    def _readings(self, source: str) -> list[list[int]]:
+        """The columns that each profile takes from a source, alone or together with others."""
+        readings = []
+        for profile in (*self.profiles, *(application.profile for application in self.spec.applications)):
+            origin = self.spec.sources[profile.source].origin
+            if profile.source == source:
+                readings.append(list(profile.columns()))
+            elif isinstance(origin, Stack) and source in origin.sources:
+                readings.append(origin.columns_of(origin.sources.index(source), profile.columns()))
+        return readings
+
+    def _rows(self, source: str, once: bool = False) -> Relation:
+        origin = self.spec.sources[source].origin
+        for member in origin.sources if isinstance(origin, Stack) else ():
+            self._rows(member)
+        return self.catalogue.relation(source, sorted(set().union(*self._readings(source))), once)
 
     def _sorts_numbers_here(self, profile: Profile) -> bool:
         """Quantiles are several times quicker in numpy, unless the rows have to stay out of memory."""
@@ -82,13 +97,14 @@ class RunInputs:
     def never_held_out(self, table: Table) -> Sample:
         """The profile's objects that no statement on the table holds out. Only they may shape the table."""
         sample = self.everyone(table.profile)
-        holding = [learner for learner in self.spec.learning_from(table.name) if learner.holdout]
-        if not holding:
-            return sample
+        learners = self.spec.learning_from(table.name)
+        spans = {learner.holdout: learner.span for learner in learners if learner.holdout}
         # A larger share holds out all that a smaller one does.
-        most = max(holding, key=lambda learner: learner.holdout or 0)
-        with placed_at(most.span):
-            return sample.split(most.holdout or Fraction(0))[0]
+        shares = sorted(holdout for holdout in spans if isinstance(holdout, Fraction))
+        for holdout in [*shares[-1:], *(holdout for holdout in spans if holdout not in shares)]:
+            with placed_at(spans[holdout]):
+                sample = sample.split(holdout)[0]
+        return sample
 
     def table(self, name: str) -> DecisionTable:
         if name not in self._tables:
@@ -96,6 +112,8 @@ class RunInputs:
             rule_sets = [learner for learner in learners if isinstance(learner, RuleSet)]
             conditions = self._useful_conditions(table) if table.only_useful else table.conditions
             others = [learner.by for learner in learners if learner.by]
+            picking = (learner.holdout for learner in learners if isinstance(learner.holdout, tuple))
+            others += [test.feature for premise in picking for test in premise]
             others += [test.feature for rules in rule_sets for rule in rules.written for test in rule.premise]
             self._tables[name] = DecisionTable(table, self.everyone(table.profile), conditions, others)
         return self._tables[name]

@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ruleql import __version__, limits
+from ruleql.dataset.changes import changes_between_sources
+from ruleql.model import Stack
 from ruleql.results.schema import FORMAT_VERSION
 from ruleql.statements.context import Context
 from ruleql.text import without_secrets
@@ -35,7 +37,7 @@ def store_receipt(context: Context, began: float, weighted: bool) -> None:
 def _store_sources(context: Context) -> None:
     store, catalogue = context.store, context.inputs.catalogue
     rows = {population.profile.source: population.source_rows for population in context.inputs.populations.values()}
-    for name in context.spec.sources:
+    for name in (name for name, source in context.spec.sources.items() if not isinstance(source.origin, Stack)):
         opened = catalogue.opened[name]
         count = rows.get(name) or catalogue.rows_read(name)
         store.add("sources", source=name, location=opened.location, bytes=opened.size, rows=count)
@@ -55,3 +57,5 @@ def _store_profiles(context: Context) -> None:
             persons=None if profile.cluster_by is None else population.person_sizes[2],
         )
         context.store.remark("profile", profile.name, population.remarks)
+        if profile.is_stacked:
+            context.store.remark("profile", profile.name, changes_between_sources(context.inputs.everyone(profile)))

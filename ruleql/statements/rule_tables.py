@@ -35,7 +35,7 @@ def store_part(context: Context, table: DecisionTable, part: Part, ranking: Rank
         rank_by=rules.rank_by,
         law=rules.law,
         by_feature=rules.by,
-        holdout=float(rules.holdout) if rules.holdout else None,
+        **context.conditions.holdout(table.population, rules.holdout),
         n=total.weight,
         people=total.people,
         classes=len(classes.mass) if classes else None,

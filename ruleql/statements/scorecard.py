@@ -11,12 +11,14 @@ from ruleql.dataset.rows import Rows
 from ruleql.dataset.sample import Sample
 from ruleql.dataset.tables import DecisionTable
 from ruleql.diagnostics import DataError, Diagnostic, SpecError, listing, placed_at
+from ruleql.methods.measures import ratio
 from ruleql.methods.scoring.quality import Scored
 from ruleql.methods.sets import Array, in_parallel
 from ruleql.mining.conclusions import Conclusions
 from ruleql.mining.matching import count_rules
 from ruleql.mining.scorecards.card import Card, scored
 from ruleql.model import Scorecard
+from ruleql.results.privacy import Measured
 from ruleql.statements.context import Context
 from ruleql.statements.giveaways import warn_of_giveaways
 from ruleql.statements.validations import store_validation
@@ -43,9 +45,8 @@ class _Learning:
         self.by = table.population.answers[settings.by] if settings.by else None
         self.whole, self.held_out = table.sample, None
         if settings.holdout:
-            self.whole, self.held_out = table.sample.split(settings.holdout)
-        if not self.whole.total.people:
-            raise DataError(Diagnostic("`holdout` leaves no object to learn from", hint="hold out fewer"))
+            learning, held_out = table.split(table.everyone, settings.holdout)
+            self.whole, self.held_out = table.decided(learning), held_out.in_memory(limits.CLUSTER_DRAW)
         self.conclusions = Conclusions.named(table.outcome, [settings.conclude or _rarer_value(table, self.whole)])
         self.conclusion = self.conclusions.conditions[0]
         self.sample = self.whole.in_memory(limits.CLUSTER_DRAW)
@@ -65,7 +66,7 @@ class _Learning:
         if tested := [fit for fit in fits if isinstance(fit, _Tested)]:
             self._validate("folds", tested)
         if self.held_out and self.held_out.total.people:
-            self._validate("holdout", [self._tested(card, self.held_out.in_memory(limits.CLUSTER_DRAW).rows([]))])
+            self._validate("holdout", [self._tested(card, self.held_out.rows([]))])
 
     def _fetch_columns(self) -> None:
         """Once, before the folds each take their part."""
@@ -106,6 +107,7 @@ class _Learning:
         context, settings, table, total = self.context, self.settings, self.table, self.sample.total
         context.store.add(
             "scorecards",
+            self._held_out_base(),
             scorecard=settings.name,
             table_name=table.name,
             conclusion=context.conditions.quote(table.population, card.conclusion),
@@ -115,15 +117,20 @@ class _Learning:
             people=total.people,
             rules=len(card.points),
             folds=settings.folds,
-            holdout=float(settings.holdout) if settings.holdout else None,
+            **context.conditions.holdout(table.population, settings.holdout),
             by_feature=settings.by,
             drawn_from=self.whole.total.people if self.whole.total.people > total.people else None,
             predicate=settings.holdout and table.learning_predicate(settings.holdout),
             conclusion_predicate=table.predicate(card.conclusion),
         )
         matched, both = count_rules(self.sample, card.premises, self.conclusions)
+        tested, tested_both = (
+            count_rules(self.held_out, card.premises, self.conclusions) if self.held_out else (None, None)
+        )
         context.store.add(
             "store.scorecard_rules",
+            _rate("holdout_confidence", tested_both.weight[:, 0], tested.weight) if tested and tested_both else None,
+            holdout_people=tested.people if tested else None,
             scorecard=settings.name,
             position=np.arange(len(card.points)) + 1,
             premise_id=context.conditions.premises(table, card.premises, matched.people),
@@ -132,6 +139,15 @@ class _Learning:
             n_ab=both.weight[:, 0],
             people=matched.people,
         )
+
+    def _held_out_base(self) -> Measured | None:
+        if not self.held_out:
+            return None
+        return _rate("holdout_base", self.held_out.where(self.conclusion).total.weight, self.held_out.total.weight)
+
+
+def _rate(column: str, part: Array, whole: Array) -> Measured:
+    return Measured(lambda *counts: {column: ratio(*counts)[()]}, (part, whole))
 
 
 def _rarer_value(table: DecisionTable, sample: Sample) -> Condition:

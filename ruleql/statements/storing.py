@@ -1,5 +1,7 @@
 """Conditions and premises in the results."""
 
+from fractions import Fraction
+
 import numpy as np
 
 from ruleql import conditions
@@ -8,6 +10,7 @@ from ruleql.dataset.population import Population
 from ruleql.dataset.tables import DecisionTable
 from ruleql.methods.sets import Array
 from ruleql.mining.premises import Premises
+from ruleql.model import Holdout
 from ruleql.results.privacy import Quoted
 from ruleql.results.writer import Store, as_list
 
@@ -57,6 +60,15 @@ class StoredConditions:
     def quote(self, population: Population, condition: Condition) -> Quoted:
         texts, givers = self.quoted(population, [condition])
         return Quoted(texts[0], givers[0])
+
+    def holdout(self, population: Population, holdout: Holdout | None) -> dict[str, object]:
+        """The columns that say what a statement holds out."""
+        if not holdout:
+            return {}
+        if isinstance(holdout, Fraction):
+            return {"holdout": float(holdout)}
+        texts, givers = self.quoted(population, list(holdout))
+        return {"holdout_where": Quoted(" and ".join(texts), givers.min())}
 
     def premises(self, table: DecisionTable, premises: Premises, people: Array) -> Array:
         """`people` has the largest group that each premise will describe, and -1 for one that is not needed."""

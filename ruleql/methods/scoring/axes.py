@@ -12,7 +12,7 @@ import numpy as np
 
 from ruleql.methods import bits
 from ruleql.methods.kernels import scoring as kernel
-from ruleql.methods.kernels.scoring import FIRST_SLOT
+from ruleql.methods.kernels.scoring import FIRST_SLOT, MISSING_SLOT
 from ruleql.methods.sets import Array
 
 MOST_SLOTS = 63
@@ -49,6 +49,16 @@ class Axis(NamedTuple):
             return None, None
         first, last = (steps & -steps).bit_length() - 1, steps.bit_length() - 1
         return first or None, last if last < self.steps - 1 else None
+
+    def opposite(self, mask: int) -> int | None:
+        """The mask of the one condition that says the contrary, if there is one that is no longer."""
+        missing, others = 1 << MISSING_SLOT, self.answered ^ mask
+        if mask in (missing, self.answered):
+            return (missing | self.answered) ^ mask
+        if self.steps:
+            return others if self.length(mask) == 1 and not self.has_rest else None
+        is_named = not (self.has_rest and others >> self.size - 1)
+        return others if mask.bit_count() == 1 or (is_named and others.bit_count() <= mask.bit_count()) else None
 
     def length(self, mask: int) -> int:
         """How many conditions a mask is written as."""

@@ -33,6 +33,8 @@ _SURE = 0.8
 """A rule whose merit is this multiple of a chance gain is kept on its own evidence."""
 _LEFT = 0.75
 """Weaker ones are added while the signal that is left is above this share of what noise gives."""
+_WIDEST_REASON = 0.8
+"""What holds for a larger share of the objects explains nobody's risk."""
 _FEWEST_PEOPLE = 5
 
 
@@ -56,6 +58,20 @@ class Learner:
         for rule in list(self.rules):
             self._reconsider(self.rules.index(rule))
         self._grow(max_rules)
+
+    def as_reasons(self) -> list[Rule]:
+        """The rules, with those that lower the risk turned round where they can be: a score is best explained by
+        what raises it. The model stays the same, but for its intercept."""
+        weights = self.model.weights[1:].tolist()
+        return [self._turned(rule) if weight < 0 else rule for rule, weight in zip(self.rules, weights, strict=True)]
+
+    def _turned(self, rule: Rule) -> Rule:
+        (axis, mask), *others = rule
+        if others or not (opposite := self.rows.axes[axis].opposite(mask)):
+            return rule
+        turned, everyone = ((axis, opposite),), self.people.sum()
+        sizes = bits.unpack(self.rows.rows_of([rule, turned]), len(self.people)) @ self.people
+        return turned if sizes.sum() == everyone and sizes[1] <= _WIDEST_REASON * everyone else rule
 
     @cached_property
     def _noise(self) -> float:

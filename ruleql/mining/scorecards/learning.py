@@ -71,4 +71,4 @@ def _rules(
     ):
         return []
     learner.learn(settings.max_rules)
-    return [tuple(test for axis, mask in rule for test in axes[axis].conditions(mask)) for rule in learner.rules]
+    return [tuple(test for axis, mask in rule for test in axes[axis].conditions(mask)) for rule in learner.as_reasons()]

@@ -54,6 +54,14 @@ MESSAGES = {
         "{feature}: {n:~answer|answers} became missing[: {detail}]",
         "{feature}: {n:~} câu trả lời được coi là không trả lời[: {detail}]",
     ),
+    "not_in_source": (
+        "{feature}: there is no such column in {detail}, so {n:~} count as not asked.",
+        "{feature}: {detail} không có cột này, nên {n:~} người được tính là không được hỏi.",
+    ),
+    "answers_not_in_source": (
+        "{feature}: one source lacks {n:answer|answers} that others have, so the form may have changed[. Absent from {detail}]",
+        "{feature}: một nguồn thiếu {n} câu trả lời mà nguồn khác có, có thể do phiếu đã thay đổi[. Không có trong {detail}]",
+    ),
     "when_discarded": (
         "{feature}: its `when` is false for {n:~answer|answers}, now counted as not asked.",
         "{feature}: điều kiện `when` loại {n:~} câu trả lời; chúng được tính là không được hỏi.",

@@ -40,6 +40,10 @@ MESSAGES = {
         "The other {share:%} were held out to test them.",
         "{share:%} còn lại được dành để kiểm tra.",
     ),
+    "holdout where": (
+        "Those with `{premise}` were held out to test them.",
+        "Những ai có `{premise}` được dành để kiểm tra.",
+    ),
     "group reliable": ("Reliable", "Đáng tin cậy"),
     "group chance": ("Possibly chance", "Có thể do ngẫu nhiên"),
     "group worst": ("Worst", "Kém nhất"),

@@ -13,6 +13,19 @@ MESSAGES = {
         "Checked in {folds} parts, each scored by a card learnt without it",
         "Kiểm tra chéo: chia {folds} phần, mỗi phần được chấm bằng bảng điểm xây dựng từ các phần còn lại",
     ),
+    "rules_hold": (
+        "Of {n:rule|rules} with enough held-out people to tell, each still points the same way.",
+        "Cả {n} luật có đủ người trong phần giữ lại đều vẫn theo cùng chiều như trước.",
+    ),
+    "rules_turned": (
+        "Of {n:rule|rules} with enough held-out people to tell, these now point the other way: {rules}.",
+        "Trong {n} luật có đủ người trong phần giữ lại, các luật sau đã đổi chiều: {rules}.",
+    ),
+    "rule_rates": (
+        "The share with the outcome, rule by rule. Overall it is {base:~%} where it was learnt, and {held_out:~%} among those held out.",
+        "Tỉ lệ có kết quả này theo từng luật. Tính chung, tỉ lệ là {base:~%} khi xây dựng bảng và {held_out:~%} trong phần giữ lại.",
+    ),
+    "head learnt": ("Where learnt", "Khi xây dựng"),
     "check holdout": (
         "Checked on those held out, whom it has not seen",
         "Kiểm tra trên phần giữ lại, không dùng khi xây dựng bảng",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ruleql.report.blocks import Block, Heading, Section, Sentence, sentences
-from ruleql.report.evidence import weighting
+from ruleql.report.evidence import holdout_sentence, weighting
 from ruleql.report.reading import Reading, Record, grouped
 from ruleql.report.sections.rules.choice import ChosenRules, choose
 from ruleql.report.sections.rules.findings import finding_lists
@@ -18,12 +18,13 @@ _SUMMARY_FINDINGS = 10
 _SUMMARY_SEGMENTS = 4
 _SMALL_CLASS = 5
 _FEWEST_TO_SEARCH = 50
+_RULE_SETS = "SELECT *, holdout IS NOT NULL OR holdout_where IS NOT NULL AS is_tested FROM rule_sets ORDER BY part"
 
 
 def sections(reading: Reading) -> Iterator[Section]:
     if not reading.tables:
         return
-    every = list(grouped(reading.records("FROM rule_sets ORDER BY part"), "rule_set").values())
+    every = list(grouped(reading.records(_RULE_SETS), "rule_set").values())
     shown = every[:_MOST_RULE_SETS]
     warned = set()
     for parts in shown:
@@ -112,7 +113,7 @@ def _about_findings(reading: Reading, rules: ChosenRules) -> list[str]:
     decision = reading.decision(part["table_name"])["feature"]
     said = [say(key, findings=len(rules.findings), decision=decision, n=part["people"])]
     if part["segment"] is None:
-        said += [say("holdout", share=part["holdout"])] if part["holdout"] else []
+        said += holdout_sentence(say, part)
         said.append(say("findings_key"))
     return said
 
@@ -130,8 +131,8 @@ def _about_rules(reading: Reading, rules: ChosenRules) -> list[str]:
         said.insert(0, say("no_findings rounded" if say.rounded_to else "no_findings"))
     if part["classes"] is not None:
         said.append(say("from_classes", n=part["classes"]))
-    if part["holdout"] and is_overall:
-        said.append(say("holdout", share=part["holdout"]))
+    if is_overall:
+        said += holdout_sentence(say, part)
     if hidden := part["rules"] - rules.stored:
         said.append(say("rules_hidden", n=hidden))
     if rules.trusted:

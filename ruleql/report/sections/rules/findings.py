@@ -56,7 +56,7 @@ def _item(say: Wording, phrases: Phrases, rules: ChosenRules, finding: Record) -
     premise = f" {say('and')} ".join(phrases.premise(finding["conditions"]))
     text = say("first_finding" if finding["position"] == 1 else "later_finding", premise=premise)
     body = [Sentence("; ".join(_rates(say, rules, finding)))]
-    if rules.part["holdout"]:
+    if rules.part["is_tested"]:
         body.append(Sentence(_held_out(say, finding)))
     return Item(text, body, "strong", finding["position"])
 

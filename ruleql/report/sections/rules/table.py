@@ -65,7 +65,7 @@ def _cells(say: Wording, rule: Record, against: str | None, rules: ChosenRules) 
         interval = say("interval with unknown", interval=interval)
     cells["confidence"] = share(rule["confidence"], interval)
     cells["base"] = share(ratio(rule["n_b"], rule["n"]))
-    if rules.part["holdout"]:
+    if rules.part["is_tested"]:
         held_out = rule["holdout_people" if rules.is_weighted else "holdout_n_a"]
         cells["holdout"] = share(rule["holdout_confidence"], say("held_out_count", n=held_out) if held_out else "")
     cells["intensity"] = measure("intensity", 3)

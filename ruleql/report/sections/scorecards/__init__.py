@@ -7,6 +7,7 @@ from ruleql.report.reading import Reading, grouped
 from ruleql.report.sections.scorecards.card import StoredCard, card_blocks, opening, read_card
 from ruleql.report.sections.scorecards.checks import Check, own_checks
 from ruleql.report.sections.scorecards.groups import group_warnings
+from ruleql.report.sections.scorecards.held_out import rule_by_rule
 from ruleql.report.sections.scorecards.quality import check_blocks, headline, verdict
 from ruleql.report.sections.scorecards.ranking import ranking_section
 
@@ -40,6 +41,7 @@ def _section(reading: Reading, card: StoredCard, checks: list[Check], left_out: 
     for check in checks:
         title = say(f"check {check.sample}", folds=card.record["folds"])
         body += [Heading(title), *check_blocks(reading, card, check)]
+        body += rule_by_rule(reading, card) if check.sample == "holdout" else []
         summary += [Heading(title, is_minor=True), *verdict(say, check), headline(say, card, check)]
         summary += group_warnings(reading, card, check)
     body += sentences(left_out, "quiet")
@@ -47,5 +49,5 @@ def _section(reading: Reading, card: StoredCard, checks: list[Check], left_out: 
 
 
 def _unchecked(reading: Reading, card: StoredCard) -> Sentence:
-    was_asked = card.record["folds"] or card.record["holdout"]
+    was_asked = card.record["folds"] or card.record["holdout"] or card.record["holdout_where"]
     return Sentence(reading.say("unchecked too few" if was_asked else "unchecked"), "caution")

@@ -5,7 +5,7 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from ruleql.report.blocks import Block, Cell, Column, Item, Listing, Sentence, Table
-from ruleql.report.evidence import weighting
+from ruleql.report.evidence import holdout_sentence, weighting
 from ruleql.report.phrases import Phrases
 from ruleql.report.reading import Reading, Record, ratio
 from ruleql.report.wording import Wording
@@ -74,6 +74,7 @@ def opening(reading: Reading, card: StoredCard) -> Sentence:
         say("card_empty" if card.is_empty else "card_purpose", outcome=card.outcome),
         say(key, n=record["people"], base=base),
     ]
+    said += holdout_sentence(say, record)
     if record["drawn_from"]:
         said.append(say("card_drawn", n=record["drawn_from"]))
     if card.is_weighted:

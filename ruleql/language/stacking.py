@@ -1,0 +1,149 @@
+"""One profile over several sources: their columns side by side, as if they were one source's."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from ruleql.conditions import Among
+from ruleql.diagnostics import Span, listing
+from ruleql.header import Columns
+from ruleql.language.columns import Binder
+from ruleql.language.problems import Problems
+from ruleql.language.syntax import Node, Word
+from ruleql.model import SOURCE_COLUMN, Feature, Header, Profile, Stack, Value
+from ruleql.text import fold
+
+Places = tuple[int | None, ...]
+"""A column's position in each source."""
+
+
+class StackBinder(Binder):
+    """Columns of one name are one column. So are those that one clause picks, each in another source."""
+
+    def __init__(self, members: Sequence[Binder], problems: Problems) -> None:
+        self.members = members
+        sources = [member.source for member in members]
+        # What the sources do not agree on is settled as each one is read.
+        shared = sources[-1]._replace(
+            name=", ".join(source.name for source in sources),
+            missing=tuple(text for text in sources[0].missing if all(text in s.missing for s in sources)),
+            unknown=tuple(text for text in sources[0].unknown if all(text in s.unknown for s in sources)),
+            decimal=sources[0].decimal if len({source.decimal for source in sources}) == 1 else None,
+        )
+        super().__init__(shared, None, problems)
+        self.known = all(member.known for member in members)
+        self._places: list[Places] = [(None,) * len(members)] * 2
+        self._joined: set[int] = set()
+        """The columns that have become part of another."""
+        by_name: dict[tuple[str, int], list[int | None]] = {}
+        for number, member in enumerate(members):
+            seen: dict[str, int] = {}
+            for position, name in enumerate(map(fold, member.names)):
+                seen[name] = seen.get(name, 0) + 1
+                by_name.setdefault((name, seen[name]), [None] * len(members))[number] = position
+        self._places += map(tuple, by_name.values())
+        self._describe()
+
+    def _describe(self) -> None:
+        """A column goes by the name and the question that it has in the last source."""
+        found = [
+            [(m, at) for m, at in zip(self.members, places, strict=True) if at is not None] for places in self._places
+        ]
+        self.names = tuple(each[-1][0].name(each[-1][1]) if each else "" for each in found)
+        self.labels = tuple(each[-1][0].question(each[-1][1]) if each else "" for each in found)
+        self.lists = frozenset(at for at, each in enumerate(found) if any(own in m.lists for m, own in each))
+        self.spare = frozenset(at for at, each in enumerate(found) if all(own in m.spare for m, own in each))
+        self.spare |= self._joined
+        self.columns = Columns([name * (at not in self._joined) for at, name in enumerate(self.names)], self.labels)
+        stack = Stack(tuple(m.source.name for m in self.members), tuple(self._places), self.header)
+        self.source = self.source._replace(origin=stack)
+
+    @property
+    def header(self) -> Header:
+        return Header(self.names, self.lists, self.spare, self.labels)
+
+    def _column(self, places: Places) -> int:
+        if places not in self._places:
+            self._joined.update(self._holding(number, [at])[0] for number, at in enumerate(places) if at is not None)
+            self._places.append(places)
+            self._describe()
+        return self._places.index(places)
+
+    def _holding(self, member: int, positions: Collection[int]) -> list[int]:
+        """The columns that are these of one source."""
+        return [at for at, places in enumerate(self._places) if places[member] in positions]
+
+    def all(self, word: Word) -> list[int]:
+        found = (self._holding(number, set(m.columns.find(word.text))) for number, m in enumerate(self.members))
+        return list(dict.fromkeys(at for some in found for at in some)) or super().all(word)
+
+    def one(self, word: Word, *other_names: Word) -> int:
+        words = (word, *other_names)
+        for unused in (word for word in words if not any(m.columns.find(word.text) for m in self.members)):
+            self.all(unused)
+        fitting = [next((word for word in words if m.columns.find(word.text)), None) for m in self.members]
+        places = tuple(word and member.one(word) for member, word in zip(self.members, fitting, strict=True))
+        return self._column(places) if any(fitting) else -1
+
+    def numbered(self, word: Word) -> int:
+        """The first source's column, and in the others that of its name or else, if it was reworded, of its place."""
+        position = self.members[0].numbered(word)
+        if not self.known:
+            return position
+        places = list(self._places[self._holding(0, [position])[0]])
+        for number in range(1, len(places)):
+            there = self._holding(number, [position])
+            if places[number] is None and there and self._places[there[0]][0] is None:
+                places[number] = position
+        return self._column(tuple(places))
+
+    def options(self, clause: Node, reserved: Collection[int]) -> dict[int, str]:
+        """Tick boxes are matched by their options, so their question may be reworded."""
+        if not self.known:
+            return {}
+        if clause.kind == "from_range":
+            first = self.members[0].options(clause, ())
+            return {self._holding(0, [position])[0]: option for position, option in first.items()}
+        by_option: dict[tuple[str, int], tuple[str, list[int | None]]] = {}
+        for number, member in enumerate(self.members):
+            seen: dict[str, int] = {}
+            for position, option in member.columns.matching(clause.texts[0]).items():
+                if position not in member.spare and self._holding(number, [position])[0] not in reserved:
+                    seen[fold(option)] = occurrence = seen.get(fold(option), 0) + 1
+                    by_option.setdefault((fold(option), occurrence), (option, [None] * len(self.members)))[1][
+                        number
+                    ] = position
+        if not by_option:
+            self._absent(clause.words[0])
+        return {self._column(tuple(places)): option for option, places in by_option.values()}
+
+    def lacking(self, columns: Iterable[int]) -> list[str]:
+        """The sources that have none of these columns."""
+        places = [self._places[column] for column in columns if column > SOURCE_COLUMN]
+        return [m.source.name for at, m in enumerate(self.members) if places and all(p[at] is None for p in places)]
+
+    def source_feature(self, span: Span) -> Feature:
+        domain = tuple(Value(member.source.name, (member.source.name,), True) for member in self.members)
+        return Feature(
+            "source", (SOURCE_COLUMN,), "source", span, True, domain=domain, ordered=True, exact=True, is_source=True
+        )
+
+    def asked_where_present(self, profile: Profile, span: Span) -> Profile:
+        """A question that a source lacks was not asked there. What shapes the objects must be in all of them."""
+        if not self.known:
+            return profile
+        shaping: list[tuple[int, ...]] = [
+            (column,) for column in (*profile.key, profile.cluster_by) if column is not None
+        ]
+        shaping += [f.columns for f in (profile.count_by, profile.weight_by) if f]
+        shaping += [profile.feature(test.feature).columns for test in profile.where]
+        for columns in shaping:
+            if lacking := self.lacking(columns):
+                message = f"{listing(lacking)} has no column {self.name(columns[0])}, which every source needs"
+                self.problems.add(
+                    span, message, "give it that name there, with the source's `names` or an `sql` source"
+                )
+        features = dict(profile.features)
+        for name, feature in features.items():
+            if lacking := self.lacking(feature.columns):
+                present = tuple(m.source.name for m in self.members if m.source.name not in lacking)
+                features[name] = feature._replace(when=(Among("source", present), *feature.when), not_in=tuple(lacking))
+        return profile._replace(features=features)
