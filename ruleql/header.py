@@ -35,3 +35,14 @@ class Columns:
 
     def find(self, name: str) -> list[int]:
         return self.named(name) or list(self.matching(name))
+
+
+def by_name(headers: Sequence[Sequence[str]]) -> list[tuple[int | None, ...]]:
+    """Each name of several headers, with its position in each one. A repeated name is matched in order."""
+    found: dict[tuple[str, int], list[int | None]] = {}
+    for number, names in enumerate(headers):
+        seen: dict[str, int] = {}
+        for position, name in enumerate(map(fold, names)):
+            seen[name] = seen.get(name, 0) + 1
+            found.setdefault((name, seen[name]), [None] * len(headers))[number] = position
+    return list(map(tuple, found.values()))

@@ -82,16 +82,18 @@ def explain(spec: PathLike, *, sources: Sources | None = None) -> str:
     return "\n".join(queries)
 
 
-def init(data: PathLike, *, decision: str | None = None, encoding: str | None = None, sheet: str | None = None) -> str:
-    """A first spec for a data file, with every guess written out."""
+def init(
+    data: PathLike, *more: PathLike, decision: str | None = None, encoding: str | None = None, sheet: str | None = None
+) -> str:
+    """A first spec for a data file, or for several with like questions, with every guess written out."""
     from ruleql.authoring.draft import draft
 
-    if not isinstance(data, str | os.PathLike):
+    if not all(isinstance(path, str | os.PathLike) for path in (data, *more)):
         raise SpecError(
             Diagnostic("a draft is made from a file", hint="save the table as Parquet or CSV, and give its path")
         )
     with own_errors(), workspace() as scratch, closing(Embedded(scratch)) as embedded:
-        return draft(Path(data), embedded, decision, encoding, sheet)
+        return draft([Path(path) for path in (data, *more)], embedded, decision, encoding, sheet)
 
 
 def refine(spec: PathLike, *, sources: Sources | None = None) -> str:

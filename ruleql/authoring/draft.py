@@ -1,5 +1,6 @@
 """`init`: a first spec for a data file. Every guess is written into it, and none is left to the run."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -13,9 +14,9 @@ from ruleql.authoring.naming import short_name, short_names
 from ruleql.authoring.outcome import outcome_lines
 from ruleql.dataset.tally import Weighing, tally
 from ruleql.diagnostics import DataError, Diagnostic, SpecError, data_error, suggestion
-from ruleql.header import Columns
+from ruleql.header import Columns, by_name
 from ruleql.language.sources import encoding_mistake
-from ruleql.model import File, Source
+from ruleql.model import File, Header, Source
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sources.database import Embedded
 from ruleql.sources.grid import FooterError, Grid
@@ -37,11 +38,14 @@ class _Entry(NamedTuple):
     position: int
 
 
-def draft(path: Path, embedded: Embedded, decision: str | None, encoding: str | None, sheet: str | None) -> str:
+def draft(
+    paths: Sequence[Path], embedded: Embedded, decision: str | None, encoding: str | None, sheet: str | None
+) -> str:
     if mistake := encoding and encoding_mistake(encoding):
         raise SpecError(mistake)
     try:
-        data = _Data(Source("data", File(path), encoding=encoding or "utf-8", sheet=sheet), embedded, decision)
+        sources = (Source("data", File(path), encoding=encoding or "utf-8", sheet=sheet) for path in paths)
+        files = [_Data(source, embedded, decision) for source in sources]
     except DataError as error:
         on_the_command_line = (
             "run it again with --encoding cp1252 for Western Windows, or --encoding cp1258 for Vietnamese"
@@ -49,13 +53,15 @@ def draft(path: Path, embedded: Embedded, decision: str | None, encoding: str | 
         raise type(error)(
             *(d._replace(hint=on_the_command_line) if "cp1258" in (d.hint or "") else d for d in error.diagnostics)
         ) from None
+    data = files[0] if len(files) == 1 else _Together(files)
+    sources_named = ["data"] if len(files) == 1 else unique_names(map(_source_name, paths))
     boxes = data.boxes_named(decision) if decision else None
     decided = boxes.columns[0] if boxes else data.column(decision) if decision else None
-    lines = [
-        f"# A first spec for {shorten(' '.join(path.name.split()))}: {data.rows:,} rows, {len(data.names):,} columns."
-    ]
+    about = shorten(" ".join(", ".join(path.name for path in paths).split()))
+    lines = [f"# A first spec for {about}: {data.rows:,} rows, {len(data.names):,} columns."]
     lines += ["# Everything here is a guess from the data. Read it, and change what is wrong.", ""]
-    lines += [f"source data = {printer.quoted(path.as_posix())}" + _block(list(data.settings())), ""]
+    for name, path, file in zip(sources_named, paths, files, strict=True):
+        lines += [f"source {name} = {printer.quoted(path.as_posix())}" + _block(list(file.settings())), ""]
 
     key, weight = data.key(decided), data.weight(decided)
     body = [f"key {', '.join(map(data.reference, key))}"] if key else []
@@ -66,9 +72,9 @@ def draft(path: Path, embedded: Embedded, decision: str | None, encoding: str | 
     features = [entry for entry in entries if not entry.guess.ignored]
     if not features:
         raise data_error(
-            "every column looks like free text, a date or an identifier", "write the profile by hand", str(path)
+            "every column looks like free text, a date or an identifier", "write the profile by hand", str(paths[0])
         )
-    names = unique_names(short_names([entry.question for entry in features]))
+    names = unique_names(short_names([entry.question for entry in features]), ["source"] * (len(files) > 1))
     width = min(max(len(printer.word(name)) for name in names), 20)
     body += [""] * bool(body)
     shared = _shared_domains(features)
@@ -84,11 +90,19 @@ def draft(path: Path, embedded: Embedded, decision: str | None, encoding: str | 
     ignored = [
         f"ignore {data.reference(entry.position)}  # {entry.guess.comment}" for entry in entries if entry.guess.ignored
     ]
-    lines += ["profile Record from data" + _block(body + [""] * bool(ignored) + ignored), "", "evaluate Record"]
+    head = f"profile Record from {', '.join(sources_named)}"
+    lines += [head + _block(body + [""] * bool(ignored) + ignored), "", "evaluate Record"]
+    if len(files) > 1:
+        lines += ["", "# What changed from one file to the next.", "crosstab Record { by source }"]
     if decided is not None and len(features) > 1:
         place = [entry.position for entry in features].index(decided)
         lines += ["", *outcome_lines(names[place], features[place].guess, data.rows)]
     return "\n".join(lines) + "\n"
+
+
+def _source_name(path: Path) -> str:
+    name = re.sub(r"\W+", "_", path.name.partition(".")[0]).strip("_")
+    return name if name[:1].isalpha() else f"y{name}"
 
 
 def _shared_domains(features: Sequence[_Entry]) -> dict[int, tuple[tuple[str, ...], str]]:
@@ -265,6 +279,28 @@ class _Data:
             Guess(" ".join(clauses), comment=f"{len(boxes.columns)} tick boxes"),
             first,
         )
+
+
+class _Together(_Data):
+    """Several files' columns, matched by name as a profile matches them."""
+
+    def __init__(self, files: Sequence[_Data]) -> None:
+        self._files, self.opened, self.rows = files, files[0].opened, sum(file.rows for file in files)
+        self.markers = {key: text for file in files for key, text in file.markers.items()}
+        matched = by_name([file.names for file in files])
+        places = [[(file, at) for file, at in zip(files, each, strict=True) if at is not None] for each in matched]
+        self.names = tuple(file.names[at] for (file, at), *_ in places)
+        self.cells = [sum((file.cells[at] for file, at in each), Counter[str]()) for each in places]
+        lists = frozenset(column for column, each in enumerate(places) if any(at in f.header.lists for f, at in each))
+        spare = frozenset(column for column, each in enumerate(places) if all(at in f.header.spare for f, at in each))
+        labels = tuple(file.header.labels[at] if file.header.labels else "" for (file, at), *_ in places)
+        self.header, self.columns = Header(self.names, lists, spare, labels), Columns(self.names, labels)
+
+    def key(self, decision: int | None) -> list[int]:
+        """Only one that is a key in every file."""
+        keys = [[fold(file.names[at]) for at in file.key(None)] for file in self._files]
+        first = self._files[0].key(decision)
+        return first if all(key == keys[0] for key in keys) else []
 
 
 def _question(boxes: Boxes) -> str:

@@ -154,7 +154,7 @@ def sql(
 
 @app.command()
 def init(
-    data: DataPath,
+    data: Annotated[list[Path], typer.Argument(metavar="DATA...", help="A data file, or one for each year.")],
     decision: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Also search for rules that predict this column.")
     ] = None,
@@ -165,7 +165,7 @@ def init(
 ) -> None:
     """Print a first spec for a data file."""
     with reporting():
-        _print_text(ruleql.init(data, decision=decision, encoding=encoding, sheet=sheet))
+        _print_text(ruleql.init(*data, decision=decision, encoding=encoding, sheet=sheet))
 
 
 @app.command()

@@ -4,12 +4,11 @@ from collections.abc import Collection, Iterable, Sequence
 
 from ruleql.conditions import Among
 from ruleql.diagnostics import Span, listing
-from ruleql.header import Columns
+from ruleql.header import Columns, by_name
 from ruleql.language.columns import Binder
 from ruleql.language.problems import Problems
 from ruleql.language.syntax import Node, Word
 from ruleql.model import SOURCE_COLUMN, Feature, Header, Profile, Stack, Value
-from ruleql.text import fold
 
 Places = tuple[int | None, ...]
 """A column's position in each source."""
@@ -33,13 +32,7 @@ class StackBinder(Binder):
         self._places: list[Places] = [(None,) * len(members)] * 2
         self._joined: set[int] = set()
         """The columns that have become part of another."""
-        by_name: dict[tuple[str, int], list[int | None]] = {}
-        for number, member in enumerate(members):
-            seen: dict[str, int] = {}
-            for position, name in enumerate(map(fold, member.names)):
-                seen[name] = seen.get(name, 0) + 1
-                by_name.setdefault((name, seen[name]), [None] * len(members))[number] = position
-        self._places += map(tuple, by_name.values())
+        self._places += by_name([member.names for member in members])
         self._describe()
 
     def _describe(self) -> None:
@@ -102,18 +95,20 @@ class StackBinder(Binder):
         if clause.kind == "from_range":
             first = self.members[0].options(clause, ())
             return {self._holding(0, [position])[0]: option for position, option in first.items()}
-        by_option: dict[tuple[str, int], tuple[str, list[int | None]]] = {}
-        for number, member in enumerate(self.members):
-            seen: dict[str, int] = {}
-            for position, option in member.columns.matching(clause.texts[0]).items():
-                if position not in member.spare and self._holding(number, [position])[0] not in reserved:
-                    seen[fold(option)] = occurrence = seen.get(fold(option), 0) + 1
-                    by_option.setdefault((fold(option), occurrence), (option, [None] * len(self.members)))[1][
-                        number
-                    ] = position
-        if not by_option:
+        boxes = [self._boxes(number, clause.texts[0], reserved) for number in range(len(self.members))]
+        options = {}
+        for matched in by_name([[option for _, option in some] for some in boxes]):
+            found = [None if at is None else some[at] for some, at in zip(boxes, matched, strict=True)]
+            options[self._column(tuple(box[0] if box else None for box in found))] = next(filter(None, found))[1]
+        if not options:
             self._absent(clause.words[0])
-        return {self._column(tuple(places)): option for option, places in by_option.values()}
+        return options
+
+    def _boxes(self, member: int, pattern: str, reserved: Collection[int]) -> list[tuple[int, str]]:
+        """One source's columns that fit a pattern, each with its option."""
+        binder = self.members[member]
+        fitting = (box for box in binder.columns.matching(pattern).items() if box[0] not in binder.spare)
+        return [box for box in fitting if self._holding(member, [box[0]])[0] not in reserved]
 
     def lacking(self, columns: Iterable[int]) -> list[str]:
         """The sources that have none of these columns."""

@@ -47,10 +47,11 @@ def _store_sources(context: Context) -> None:
 def _store_profiles(context: Context) -> None:
     for population in context.inputs.populations.values():
         profile = population.profile
+        origin = context.spec.sources[profile.source].origin
         context.store.add(
             "profiles",
             profile=profile.name,
-            source=profile.source,
+            source=", ".join(origin.sources) if isinstance(origin, Stack) else profile.source,
             objects=float(population.total.people),
             effective=float(population.total.weight) if profile.weight_by else None,
             by_feature=context.inputs.settings(profile).by,

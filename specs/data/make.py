@@ -78,8 +78,17 @@ def pupil(number):
     return {"id": f"p{number}", **mastered}
 
 
+def later_student(number):
+    """A year on, the form rewords one question, drops another, and offers a weekend shift."""
+    answers = student(number)
+    answers["Do you have a job?"] = answers.pop("Do you work beside your studies?")
+    del answers["Do you own a laptop?"]
+    return answers | ({"Which shift do you attend?": "weekend"} if random.random() < 0.15 else {})
+
+
 if __name__ == "__main__":
     write("university.csv", [student(number) for number in range(1, 601)])
     write("newcomers.csv", [student(number) | {"Final grade": ""} for number in range(601, 641)])
     write("signup.csv", [learner(number) for number in range(1, 301)])
     write("skills.csv", [pupil(number) for number in range(1, 201)], delimiter=";")
+    write("university-later.csv", [later_student(number) for number in range(1, 501)])
