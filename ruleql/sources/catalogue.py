@@ -5,10 +5,11 @@ from pathlib import Path
 
 from ruleql.diagnostics import Diagnostic, RuleqlError, SpecError, data_error
 from ruleql.model import DatabaseTable, File, Frame, Header, InlineRows, Query, Source, Stack
-from ruleql.sources.database import Database, Embedded, Relation, fetched
+from ruleql.sources.database import Embedded, Relation, fetched
 from ruleql.sources.delimited import Delimited
 from ruleql.sources.frames import FrameTable
 from ruleql.sources.opened import Opened, refuse_duckdb_file
+from ruleql.sources.remote import Remote
 from ruleql.sources.typed import Inline, Json, Parquet, Spss
 from ruleql.sql.dialects import DUCKDB
 from ruleql.text import LIST_SEPARATOR, unique_names
@@ -22,7 +23,7 @@ class Catalogue:
         self._failed: dict[str, RuleqlError] = {}
         self._relations: dict[str, Relation] = {}
         self._opening: list[str] = []
-        self._connections: list[Database] = []
+        self._connections: dict[str, Remote] = {}
 
     def declare(self, source: Source, mentioned: Sequence[str]) -> None:
         self._declared[source.name] = source, [name for name in dict.fromkeys(mentioned) if name.strip("* ")]
@@ -121,5 +122,5 @@ class Catalogue:
         return f"SELECT {', '.join(f'{c} AS {n}' for c, n in zip(columns, names, strict=True))} FROM {table}"
 
     def close(self) -> None:
-        for connection in self._connections:
+        for connection in self._connections.values():
             connection.close()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ruleql.diagnostics import Diagnostic, SpecError, data_error
 from ruleql.model import DatabaseTable, Source
-from ruleql.sources.database import Database, Embedded
+from ruleql.sources.database import Embedded
 from ruleql.sources.opened import Opened, OpenedFile, refuse_duckdb_file
 from ruleql.sources.remote import Remote, RemoteTable
 from ruleql.sources.typed import Typed
@@ -20,12 +20,15 @@ class DuckDbTable(Typed, OpenedFile):
             self.describe(database, f"{database.attach(path)}.{DUCKDB.table(table)}")
 
 
-def open_table(source: Source, origin: DatabaseTable, embedded: Embedded, opened: list[Database]) -> Opened:
-    """Any connection that it makes is added to `opened`, for the caller to close."""
+def open_table(source: Source, origin: DatabaseTable, embedded: Embedded, opened: dict[str, Remote]) -> Opened:
+    """Tables at one URL share the connection in `opened`, which the caller closes."""
     url = os.environ.get(origin.url) if origin.url_is_variable else origin.url
     if not url:
         raise data_error(f"the environment variable {origin.url} is not set", "set it to the database's URL")
     scheme, separator, rest = url.partition("://")
+    address = f"{origin.folder} {url}" if scheme.lower().startswith("sqlite") else url
+    if address in opened:
+        return RemoteTable(source, origin.table, opened[address])
     database: Remote
     match scheme.lower().partition("+")[0] if separator else "duckdb":
         case "duckdb" if separator or url.endswith((".duckdb", ".db", ".ddb")):
@@ -47,5 +50,5 @@ def open_table(source: Source, origin: DatabaseTable, embedded: Embedded, opened
         case _:
             hint = "it starts with postgresql://, sqlite:///, duckdb:/// or sc://"
             raise SpecError(Diagnostic("this is not the URL of a database that ruleql reads", source.span, hint))
-    opened.append(database)
+    opened[address] = database
     return RemoteTable(source, origin.table, database)

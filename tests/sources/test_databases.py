@@ -118,10 +118,21 @@ def assert_same(found, expected, tables=COMPARED):
         assert rows(found, query) == wanted != [], table
 
 
+def assert_two_tables_stack(people, table, url):
+    spec = """profile Y from s, later { key id; optional tools set; optional age number; optional site; mandatory d }
+    evaluate Y { by source }
+    table T from Y { conditions *; decision d }
+    rules r from T { if tools has a and age > 30 then d = x; holdout where source = later and site = b }"""
+    sources = f'source s = table "{table}" at "{url}"\nsource later = table "{table}" at "{url}" {{ missing {{c}} }}\n'
+    expected = ruleql.run(sources + spec, sources={"s": people, "later": people})
+    assert_same(ruleql.run(sources + spec), expected, ["features", "feature_values", "rules"])
+
+
 def test_sqlite(people, embedded, run, tmp_path):
     with closing(sqlite3.connect(tmp_path / "d.db")) as connection:
         people.to_pandas().to_sql("people", connection, index=False)
     assert_same(run(f'source s = table "people" at "sqlite:///d.db"\n{SPEC}'), embedded)
+    assert_two_tables_stack(people, "people", f"sqlite:///{(tmp_path / 'd.db').as_posix()}")
 
 
 @pytest.mark.servers
@@ -147,6 +158,8 @@ def test_postgres(people, embedded, cli, write, tmp_path):
         assert servers.PASSWORD not in printed + "".join(
             path.read_text("latin-1") for path in tmp_path.iterdir() if path.name != "job.rql"
         )
+
+        assert_two_tables_stack(people, "crm.People", url)
 
         before = len(log.read_text())
         lists = ruleql.run(f'source s = table "lists" at "{url}"\nprofile P from s {{ optional * }}\nevaluate P')
@@ -194,6 +207,11 @@ def test_spark(cluster, embedded):
     session = SparkSession(cluster.url)
     assert tuple(session.sql(f"SELECT {sums} FROM ({query})").first()) == pytest.approx(sizes)
     session.stop()
+
+
+@pytest.mark.servers
+def test_two_spark_tables_stack(cluster, people):
+    assert_two_tables_stack(people, "people", cluster.url)
 
 
 @pytest.mark.servers
