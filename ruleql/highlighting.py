@@ -5,8 +5,9 @@ from typing import Any, ClassVar
 from pygments.lexer import RegexLexer, words
 from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text
 
-STATEMENTS = "use domain source profile evaluate table rules scorecard apply reduce implications"
+STATEMENTS = "use domain source profile evaluate crosstab table rules scorecard apply reduce implications"
 KEYWORDS = """
+alike
 all and answered any at best bins by cluster column columns conclude conditions confidence count cuts decimal decision
 delimiter empty encoding env exact except findings fit folds footer from group has header holdout if ignore in is key
 lacks law mandatory max method min missing names number optional ordered otherwise rank rare reads rows set sheet skip

@@ -6,6 +6,10 @@ COLUMNS = 20_000
 CELL_CHARACTERS = 1_000_000
 WORKBOOK_BYTES = 2_000_000_000
 SEGMENTS = 10_000
+CROSSTAB_CELLS = 1_000_000
+ALIKE_VALUES = 200
+ALIKE_ROWS = 200_000
+ALIKE_STEPS = 5_000_000_000_000
 MEMBERSHIPS = 60_000_000
 CLASS_COMPARISONS = 200_000_000
 TOLERANCE_STEPS = 200_000_000_000
@@ -29,6 +33,9 @@ EXPORTED_RULES = 5_000
 REDUCTS = 100_000
 REDUCT_STEPS = 1_000_000_000
 VARIABLES = 2_000
+
+# A group of fewer people than this is flagged in a crosstab, and no advice rests on it.
+SMALL_BASE = 30
 
 # Under --no-rows, nothing is stored about fewer people than this, and counts are multiples of it.
 SMALLEST_GROUP = 5

@@ -166,6 +166,9 @@ class Feature(NamedTuple):
     def kind(self) -> str:
         return "set" if self.is_set else "number" if self.is_number else "scale" if self.ordered else "category"
 
+    def shares_a_column(self, other: "Feature") -> bool:
+        return not set(self.columns).isdisjoint(other.columns)
+
 
 class Profile(NamedTuple):
     name: str
@@ -208,6 +211,15 @@ class Evaluation(NamedTuple):
     theta: Theta = Theta()
     rare: Rare = Rare()
     by: str | None = None
+    alike: float | None = None
+    span: Span | None = None
+
+
+class Crosstab(NamedTuple):
+    profile: str
+    span: Span
+    rows: tuple[str, ...] = ()
+    by: tuple[str, ...] = ()
 
 
 class Table(NamedTuple):
@@ -330,6 +342,7 @@ class Spec(NamedTuple):
     applications: tuple[Application, ...]
     reductions: dict[str, Span]
     implications: tuple[Implications, ...]
+    crosstabs: dict[str, Crosstab]
 
     def learning_from(self, table: str) -> list[RuleSet | Scorecard]:
         learners: list[RuleSet | Scorecard] = [*self.rule_sets.values(), *self.scorecards.values()]

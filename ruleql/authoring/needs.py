@@ -5,7 +5,7 @@ from collections.abc import Collection
 from ruleql.header import Columns
 from ruleql.language.parser import parse_file
 from ruleql.language.syntax import Node
-from ruleql.model import Feature, Profile, Spec
+from ruleql.model import Crosstab, Feature, Profile, Spec
 from ruleql.text import fold
 
 
@@ -27,7 +27,7 @@ class Needs:
             for word in named:
                 self.keep(by_fold[fold(word.text)], f"table {table.name} names it")
             if table.name in statements:
-                self._keep_exceptions(table.name, statements[table.name])
+                self._keep_exceptions(f"table {table.name}", statements[table.name])
             if table.decision:
                 self._quoted[table.decision] = f"it is the decision of {table.name}"
         rule_sets = [rules for rules in spec.rule_sets.values() if spec.tables[rules.table].profile is profile]
@@ -40,6 +40,8 @@ class Needs:
                 self._quote(test.feature, f"a rule of {rules.name} tests it")
         if evaluation := spec.evaluations.get(profile.name):
             self.keep(evaluation.by, "`evaluate` is split by it")
+        if crosstab := spec.crosstabs.get(profile.name):
+            self._keep_crossed(spec, crosstab)
         for test in profile.where:
             self._quote(test.feature, "`where` tests it")
         self._is_applied = any(spec.tables[application.table].profile is profile for application in spec.applications)
@@ -48,14 +50,25 @@ class Needs:
         if name:
             self._reasons.setdefault(name, reason)
 
-    def _keep_exceptions(self, table: str, statement: Node) -> None:
+    def _keep_crossed(self, spec: Spec, crosstab: Crosstab) -> None:
+        nodes = (node for file in spec.files for node in parse_file(file).each("crosstab"))
+        statement = next(node for node in nodes if node.words[0].name == crosstab.profile)
+        named = crosstab.rows if any(statement.each("crossed")) else ()
+        for name in (*crosstab.by, *named):
+            self.keep(name, "`crosstab` names it")
+        self._keep_exceptions("`crosstab`", statement)
+        rows = [name for name in crosstab.rows if crosstab.by != (name,)]
+        if all(name in self._idle for name in rows):
+            self.keep(rows[0], "`crosstab` would have nothing left")
+
+    def _keep_exceptions(self, owner: str, statement: Node) -> None:
         """A name or a pattern after `except` must still fit some feature."""
         names = list(self._profile.features)
-        for node in statement.each("every_condition", "useful_conditions"):
+        for node in statement.each("every_condition", "useful_conditions", "every_crossed"):
             for word in node.words:
                 fitting = [names[at] for at in Columns(names).find(word.text)]
                 if fitting and all(name in self._idle for name in fitting):
-                    self.keep(fitting[0], f"the `except` of table {table} names it")
+                    self.keep(fitting[0], f"the `except` of {owner} names it")
 
     def _quote(self, name: str, reason: str) -> None:
         # A test on the numbers behind some bins needs the feature, but not its bins.

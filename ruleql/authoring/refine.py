@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleql import printer
+from ruleql import limits, printer
 from ruleql.authoring.layout import member, value_list
 from ruleql.authoring.needs import Needs
 from ruleql.authoring.ranges import bins_name, steps_name
+from ruleql.diagnostics import listing
 from ruleql.language.parser import parse_file
 from ruleql.language.syntax import Node
+from ruleql.mining.alike import alike_pairs
 from ruleql.mining.verdicts import Judgement
 from ruleql.model import IDLE_VERDICTS, Feature, Profile, Spec, Value
 from ruleql.sources.catalogue import Catalogue
@@ -114,6 +116,19 @@ class _Refiner:
                 self._say(name, f"Kept {name}, although {_why_idle(judgement)}: {needs.kept()[name]}.")
             elif not judgement.answers.feature.is_number:
                 self._tidy_values(judgement, needs)
+        if self.judge.settings.alike:
+            self._note_pairs(removed)
+
+    def _note_pairs(self, removed: set[str]) -> None:
+        """Which of two alike questions to drop is not for their answers to decide."""
+        others: dict[str, list[str]] = {}
+        for pair in alike_pairs(self.judge.sample, self.judge.settings)[0]:
+            if pair.n >= limits.SMALL_BASE and removed.isdisjoint((pair.feature, pair.other)):
+                others.setdefault(pair.other, []).append(f"{pair.feature} ({pair.strength:.2f})")
+        for name, like in others.items():
+            note = f"{name} is much like {listing(like)}: one of them may be enough."
+            if f"# {note}" not in self.editor.text:
+                self._say(name, note)
 
     def _position(self, name: str) -> int:
         node = self.nodes.get(name) or self.star

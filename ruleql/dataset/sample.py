@@ -198,6 +198,9 @@ class QueriedSample(Sample):
         relation = self.relation
         if (rows := relation.rows("the rows in all", f"SELECT count(*) FROM {relation.sql}")[0][0]) > most:
             relation = relation.where(objects.is_drawn(Fraction(most, rows), holdout_name(self.population) or "object"))
+        if relation.database is self.population.embedded:
+            # A view with joins need not give its rows in the same order twice.
+            relation = relation.derive(f"SELECT * FROM {relation.sql}", keep=True)
         return FetchedSample(Rows.of(self.population, relation), self._is_everyone and rows <= most)
 
     def _cross(self, features: Sequence[Answers], context: Sequence[Answers]) -> list[CrossCounts]:

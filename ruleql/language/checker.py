@@ -6,6 +6,7 @@ from typing import Protocol
 from ruleql.diagnostics import DataError, Diagnostic, Span, SpecError, placed_at, suggestion
 from ruleql.language.applying import check_application
 from ruleql.language.columns import Binder
+from ruleql.language.crosstabs import check_alike, check_crosstab
 from ruleql.language.features import FROM, THETA, Domain, check_domain, check_rare, check_theta
 from ruleql.language.problems import Problems
 from ruleql.language.profiles import Features, check_profile, table_profile
@@ -91,6 +92,9 @@ class _Checker:
         rule_sets = {name: self._rules(node) for name, node in self._named("rules").items()}
         scorecards = {name: self._scorecard(node, rule_sets) for name, node in self._named("scorecard").items()}
         evaluations = [self._evaluation(node) for node in self._named("evaluate").values()]
+        crosstabs = {
+            name: check_crosstab(node, self.profiles, self.problems) for name, node in self._named("crosstab").items()
+        }
         reductions = {name: node.span for name, node in self._named("reduce").items() if self._reducible(node)}
         implications = tuple(map(self._implications, self._named("implications").values()))
         applications = tuple(self._applications({**rule_sets, **scorecards}))
@@ -110,6 +114,7 @@ class _Checker:
             applications,
             reductions,
             implications,
+            crosstabs,
         )
 
     def _mentioned(self, source: str) -> Iterator[str]:
@@ -213,6 +218,8 @@ class _Checker:
             check_theta(settings, self.problems) or Theta(),
             check_rare(settings, self.problems) or Rare(),
             by.name if by else None,
+            check_alike(settings.get("alike"), self.problems),
+            statement.span,
         )
 
     def _implications(self, statement: Node) -> Implications:

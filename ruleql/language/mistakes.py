@@ -16,6 +16,8 @@ _FORMS = {
     "source": 'source survey = "survey.csv"',
     "profile": "profile Student from survey { optional shift }",
     "evaluate": "evaluate Student { theta 0.8 }",
+    "alike": "alike 0.7",
+    "crosstab": "crosstab Student { rows *; by campus, gender }",
     "table": "table Advising from Student { conditions a, b; decision d }",
     "rules": "rules advice from Advising { method search }",
     "scorecard": "scorecard warning from Risk { conclude result = fail }",
@@ -59,7 +61,7 @@ _PLACES = {
     "THRESHOLD": "implications take threshold and law",
     "LACKS": "a condition reads like shift = evening, skills has python or age is missing",
     "ORDERED": 'a name with spaces needs "quotes"; clauses such as from, in, set and bins follow it',
-    "RARE": "evaluate takes theta, rare and by",
+    "RARE": "evaluate takes theta, rare, alike and by",
     "ROWS": 'a source is a "quoted path", rows {…}, sql """…""" or table "name" at "URL"',
     "ROW": "each line of rows starts with |",
 }

@@ -75,6 +75,15 @@ def wilson_interval(share: Array, size: Array) -> tuple[Array, Array]:
     return np.maximum((centre - half) / (1 + spread), 0), np.minimum((centre + half) / (1 + spread), 1)
 
 
+def benjamini_hochberg(p_values: Array) -> Array:
+    """Adjusted so that, of those below a level, about that share at most are chance."""
+    order = np.argsort(p_values)[::-1]
+    scaled = p_values[order] * len(order) / np.arange(len(order), 0, -1)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.minimum.accumulate(scaled)
+    return adjusted
+
+
 def trust_measures(evidence: Evidence, tested: Array) -> dict[str, Array]:
     """The test and the interval by their names in the results. `tested` rules could have come up."""
     p_value, (low, high) = evidence.p_value(), evidence.interval()

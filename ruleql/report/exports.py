@@ -13,6 +13,8 @@ from typing import Any, TextIO
 import duckdb
 
 from ruleql.diagnostics import data_error
+from ruleql.report.crosstab_layout import Layout, crosstab_layouts
+from ruleql.report.crosstab_sheet import write_crosstab
 from ruleql.report.files import SIGNATURE, replacing
 from ruleql.results.reader import StoredResults
 from ruleql.results.schema import PUBLIC
@@ -132,15 +134,23 @@ def save_table(relation: duckdb.DuckDBPyRelation, name: str, path: Path) -> None
 
 def save_workbook(results: StoredResults, path: Path) -> None:
     tables = _exported(results) | {"scores": _SCORES_WITH_WORDS}
-    _save_sheets(((name, results.sql(f"FROM {table}")) for name, table in tables.items()), path)
+    _save_sheets(
+        ((name, results.sql(f"FROM {table}")) for name, table in tables.items()),
+        path,
+        crosstab_layouts(results.records),
+    )
 
 
-def _save_sheets(tables: Iterable[tuple[str, duckdb.DuckDBPyRelation]], path: Path) -> None:
+def _save_sheets(
+    tables: Iterable[tuple[str, duckdb.DuckDBPyRelation]], path: Path, crosstabs: Iterable[Layout] = ()
+) -> None:
     import xlsxwriter
 
     with replacing(path) as file:
         as_text = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True, "tmpdir": file.parent, **as_text})
+        for layout in crosstabs:
+            write_crosstab(book, _new_sheet(book, f"Crosstab {layout.profile}"), layout)
         overflow: list[tuple[str, int, str, str]] = []
         for name, relation in tables:
             if len(relation.columns) > _SHEET_COLUMNS:
@@ -156,13 +166,17 @@ def _save_sheets(tables: Iterable[tuple[str, duckdb.DuckDBPyRelation]], path: Pa
             archive.comment = SIGNATURE.encode()
 
 
+def _new_sheet(book: Any, name: str) -> Any:
+    taken = [sheet.name for sheet in book.worksheets()]
+    return book.add_worksheet(unique_names([re.sub(r"[^\w. -]", "_", name)[:26]], taken)[0])
+
+
 def _write_sheets(
     book: Any, name: str, columns: list[str], rows: Iterator[tuple[Any, ...]], overflow: list[Any]
 ) -> None:
     """A table goes on over as many sheets as it needs, and a text that is too long in `overflow`."""
     for first in rows:
-        taken = [sheet.name for sheet in book.worksheets()]
-        sheet = book.add_worksheet(unique_names([re.sub(r"[^\w. -]", "_", name)[:26]], taken)[0])
+        sheet = _new_sheet(book, name)
         sheet.freeze_panes(1, 0)
         bold = book.add_format({"bold": True})
         for at, (column, cell) in enumerate(zip(columns, first, strict=True)):

@@ -85,10 +85,13 @@ class Phrases:
         return self._say(f"bound {condition.operator}", limit=self._values(condition)[0])
 
     def _question(self, feature: str) -> str:
-        """In a brief report, a long question goes by its feature's name."""
-        question = self._features.get(feature, {}).get("question") or feature
-        is_too_long = self._is_brief and len(question) > _LONGEST_BRIEF_QUESTION
-        return _quotation(feature if is_too_long else question)
+        return quoted_question(feature, self._features.get(feature, {}).get("question") or feature, self._is_brief)
+
+
+def quoted_question(feature: str, question: str, is_brief: bool) -> str:
+    """In a brief report, a long question goes by its feature's name."""
+    is_too_long = is_brief and len(question) > _LONGEST_BRIEF_QUESTION
+    return _quotation(feature if is_too_long else question)
 
 
 def _is_numeric(condition: StoredCondition) -> bool:

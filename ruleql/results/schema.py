@@ -37,10 +37,10 @@ _VIEW_COLUMNS = {
 
 NOTES_ON_COLUMNS = frozenset(
     """title_rows skipped_lines repeated_headers footer_rows other_sheets spellings not_useful onehot_partial
-    answers_not_in_source""".split()  # noqa: SIM905
+    answers_not_in_source not_compared""".split()  # noqa: SIM905
 )
 """The kinds of note whose amount counts no people."""
-NOTES_WITHOUT_CELLS = frozenset(["not_useful", "onehot_partial", "looks_like_set", "not_in_source"])
+NOTES_WITHOUT_CELLS = frozenset(["not_compared", "not_useful", "onehot_partial", "looks_like_set", "not_in_source"])
 """The kinds of note whose detail quotes no cell."""
 
 

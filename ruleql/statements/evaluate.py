@@ -12,6 +12,7 @@ from ruleql.methods import usefulness
 from ruleql.methods.cuts import Distribution
 from ruleql.methods.sets import Array
 from ruleql.mining.verdicts import Judgement, ValueVerdicts
+from ruleql.model import Evaluation
 from ruleql.results.privacy import Measured, Quoted
 from ruleql.statements.context import Context
 from ruleql.states import FIRST, MISSING, NOT_ASKED, UNKNOWN
@@ -33,6 +34,17 @@ def run(context: Context) -> None:
             elif judgement.distribution:
                 _store_summary(context, subject, judgement.distribution, float(judgement.answered.people))
         _store_histograms(context, judge.sample, [j for j in judgements if j.segment is None])
+        if judge.settings.alike:
+            _store_pairs(context, judge.sample, judge.settings)
+
+
+def _store_pairs(context: Context, sample: Sample, settings: Evaluation) -> None:
+    from ruleql.mining.alike import alike_pairs
+
+    pairs, remarks = alike_pairs(sample, settings)
+    context.store.remark("profile", settings.profile, remarks)
+    for pair in pairs:
+        context.store.add("feature_pairs", about=pair.n, profile=settings.profile, **pair._asdict())
 
 
 def _store_feature(

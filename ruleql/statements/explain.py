@@ -2,6 +2,7 @@
 the classes, searches and reducts, which are not SQL, are not."""
 
 from ruleql.diagnostics import placed_at
+from ruleql.mining.crosstabs import tabulate
 from ruleql.mining.finding import find
 from ruleql.mining.parts import parts_of
 from ruleql.model import Spec
@@ -16,6 +17,9 @@ def run_queries(spec: Spec, catalogue: Catalogue) -> None:
         inputs.population(profile)
     for name in spec.evaluations:
         inputs.judge(spec.profiles[name]).features()
+    for crosstab in spec.crosstabs.values():
+        with placed_at(crosstab.span):
+            tabulate(inputs.everyone(spec.profiles[crosstab.profile]), crosstab)
     tables = {name: inputs.table(name) for name in spec.tables}
     for rules in spec.rule_sets.values():
         table = tables[rules.table]

@@ -70,9 +70,13 @@ class RunInputs:
         has_numbers = any(feature.is_number for feature in profile.features.values())
         return has_numbers and not (is_in_database or self.catalogue.embedded.is_bounded)
 
+    def _crosses_features(self, profile: Profile) -> bool:
+        settings = self.settings(profile)
+        return bool(settings.by or settings.alike or profile.name in self.spec.crosstabs)
+
     def _needs_one_pass(self, profile: Profile) -> bool:
         is_shaped = profile.where or profile.grouped or profile.count_by or profile.weight_by
-        if is_shaped or profile.cluster_by is not None or self.settings(profile).by:
+        if is_shaped or profile.cluster_by is not None or self._crosses_features(profile):
             return False
         return not any(feature.when or feature.options or feature.is_number for feature in profile.features.values())
 

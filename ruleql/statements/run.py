@@ -14,6 +14,7 @@ from ruleql.statements.receipt import store_receipt
 
 _STATEMENTS = {
     "evaluations": "evaluate",
+    "crosstabs": "crosstab",
     "tables": "table",
     "rule_sets": "rules",
     "scorecards": "scorecard",

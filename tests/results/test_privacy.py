@@ -63,7 +63,8 @@ profile P from s {
     optional mark number
     mandatory result
 }
-evaluate P { by team }
+evaluate P { by team; alike 0.3 }
+crosstab P { by team, tools, result, comment }
 table T from P { conditions team, shift, tools, pay, mood, fees; decision result }
 table Few from P { conditions team, pies; decision result }
 table Useful from P { conditions useful; decision result }

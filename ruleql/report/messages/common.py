@@ -7,8 +7,8 @@ MESSAGES = {
     "spec": ("The spec", "Đặc tả"),
     "more": ("… and {n} more: see the table `{table}`.", "… và {n} mục nữa: xem bảng `{table}`."),
     "nothing": (
-        "The spec only loads data. Add `evaluate`, `rules`, `scorecard`, `reduce` or `implications`.",
-        "Đặc tả chỉ nạp dữ liệu. Hãy thêm `evaluate`, `rules`, `scorecard`, `reduce` hoặc `implications`.",
+        "The spec only loads data. Add `evaluate`, `crosstab`, `rules`, `scorecard`, `reduce` or `implications`.",
+        "Đặc tả chỉ nạp dữ liệu. Hãy thêm `evaluate`, `crosstab`, `rules`, `scorecard`, `reduce` hoặc `implications`.",
     ),
     "nothing rounded": (
         "There is nothing more to show: the spec only loads data, or its results are about too few people.",

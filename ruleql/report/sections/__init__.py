@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 
 from ruleql.report.blocks import Section
 from ruleql.report.reading import Reading
-from ruleql.report.sections import apply, evaluate, implications, reduce, rules, scorecards
+from ruleql.report.sections import apply, crosstabs, evaluate, implications, reduce, rules, scorecards
 
 _STATEMENTS: tuple[Callable[[Reading], Iterator[Section]], ...] = (
     evaluate.sections,
+    crosstabs.sections,
     rules.sections,
     apply.sections,
     scorecards.sections,

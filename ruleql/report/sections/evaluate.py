@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ruleql.model import IDLE_VERDICTS
+from ruleql.printer import word
 from ruleql.report.blocks import (
     Badge,
     Bar,
@@ -20,6 +21,8 @@ from ruleql.report.blocks import (
 from ruleql.report.evidence import weighting
 from ruleql.report.reading import Reading, Record, grouped, ratio
 from ruleql.report.sections.numbers import number_charts
+from ruleql.report.sections.pruning import Pruning
+from ruleql.report.sections.shifts import largest_shifts
 from ruleql.report.wording import Wording
 from ruleql.text import shorten
 
@@ -87,11 +90,13 @@ def _section(reading: Reading, profile: Record, features: list[Record], most: in
     ]
     if is_weighted:
         body.append(Sentence(weighting(say, features[0]["people"])))
+    pruning = Pruning(reading, name, features)
     body.append(Cards(cards))
     body += sentences(reading.more(len(features) - len(shown), "features"), "quiet")
+    body += pruning.blocks()
     if profile["by_feature"]:
         body += _segments(reading, profile, is_weighted)
-    return Section(say("features", name=name), body, sentences(summary))
+    return Section(say("features", name=name), body, sentences(summary + pruning.summary()))
 
 
 def _summary(reading: Reading, profile: str, features: list[Record]) -> list[str]:
@@ -211,13 +216,17 @@ def _segments(reading: Reading, profile: Record, is_weighted: bool) -> Iterator[
         return
     values = reading.records(_SEGMENT_SIZES, name, by, [segment["segment"] for segment in segments])
     sizes = {value["value"]: value["people" if is_weighted else "count"] for value in values}
+    shifts = largest_shifts(reading, name, [segment["segment"] for segment in segments])
     lines = []
     for segment in segments:
         changes = [_change(say, change["feature"], change["verdict"]) for change in segment["changes"] or ()]
         verdicts = say.series(changes) or say("segment_same")
-        lines.append(say("segment", name=segment["segment"], n=sizes.get(segment["segment"]), verdicts=verdicts))
+        line = say("segment", name=segment["segment"], n=sizes.get(segment["segment"]), verdicts=verdicts)
+        lines.append("; ".join(filter(None, [line, shifts.get(segment["segment"])])))
     yield Heading(say("segments", by=by))
     yield bullets(lines + reading.more(segments[0]["segments"] - len(segments), "features"))
+    if not reading.records("FROM crosstab_groups WHERE profile = ? AND by_feature = ? LIMIT 1", name, by):
+        yield Sentence(say("try_crosstab", statement=f"crosstab {word(name)} {{ by {word(by)} }}"), "quiet")
 
 
 def _change(say: Wording, feature: str, verdict: str) -> str:
