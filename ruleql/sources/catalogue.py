@@ -8,9 +8,10 @@ from ruleql.model import DatabaseTable, File, Frame, Header, InlineRows, Query, 
 from ruleql.sources.database import Embedded, Relation, fetched
 from ruleql.sources.delimited import Delimited
 from ruleql.sources.frames import FrameTable
+from ruleql.sources.labelled import Spss
 from ruleql.sources.opened import Opened, refuse_duckdb_file
 from ruleql.sources.remote import Remote
-from ruleql.sources.typed import Inline, Json, Parquet, Spss
+from ruleql.sources.typed import Inline, Json, Parquet
 from ruleql.sql.dialects import DUCKDB
 from ruleql.text import LIST_SEPARATOR, unique_names
 

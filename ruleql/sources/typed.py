@@ -1,4 +1,4 @@
-"""Sources whose columns already have names and types: Parquet, JSON, SPSS, frames and DuckDB."""
+"""Sources whose columns already have names and types: Parquet, JSON, frames and DuckDB."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,6 @@ from ruleql.sources.database import Embedded, Relation
 from ruleql.sources.decoding import as_utf8
 from ruleql.sources.opened import Opened, OpenedFile, exact_path
 from ruleql.sql.dialects import DUCKDB
-from ruleql.text import spelling
 
 
 class Typed(Opened):
@@ -104,32 +103,6 @@ class Json(Typed, OpenedFile):
             if twin := next((name.rpartition("_")[0] for name in numbered if name not in keys), None):
                 message = f"the key {twin} is written in more than one letter case"
                 raise data_error(message, "give it one spelling, or give the keys different names", self.location)
-
-
-class Spss(Typed, OpenedFile):
-    def __init__(self, source: Source, path: Path, database: Embedded) -> None:
-        super().__init__(source, path)
-        try:
-            import pyreadstat
-        except ImportError:
-            raise missing_extra("SPSS files", "spss", "pyreadstat") from None
-        try:
-            # Codes that the file declares missing come back as no value.
-            data, meta = pyreadstat.read_sav(str(path), output_format="dict")
-        except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
-            raise data_error(f"cannot read it: {error}", "save it again from SPSS", self.location) from None
-        columns = {}
-        for at, name in enumerate(meta.column_names):
-            labels = meta.variable_value_labels.get(name, {})
-            texts = {cell: _spss_text(labels.get(cell, cell)) for cell in set(data[name])}
-            columns[f"c{at}"] = np.array([texts.get(cell) for cell in data[name]], object)
-        with database.holding(cases=columns):
-            self.describe(database, database.keep("FROM cases"), meta.column_names)
-        self.header = self.header._replace(labels=tuple(spelling(label or "") for label in meta.column_labels))
-
-
-def _spss_text(cell: object) -> str | None:
-    return None if cell is None or cell != cell else spelling(str(cell))
 
 
 class Inline(Typed):
