@@ -10,8 +10,8 @@ KEYWORDS = """
 alike
 all and answered any at best bins by cluster column columns conclude conditions confidence count cuts decimal decision
 delimiter empty encoding env exact except findings fit folds footer from group has header holdout if ignore in is key
-lacks law mandatory max method min missing names number optional ordered otherwise rank rare reads rows set sheet skip
-split sql support then theta threshold ticked to top unknown useful weight when where worst"""
+lacks law mandatory max method min missing names number optional ordered otherwise question rank rare reads rows set
+sheet skip split sql support then theta threshold ticked to top unknown useful weight when where worst"""
 
 
 class RqlLexer(RegexLexer):

@@ -8,7 +8,7 @@ from ruleql.language.columns import Binder
 from ruleql.language.problems import Problems, is_percent
 from ruleql.language.syntax import Node, Word
 from ruleql.model import BinEnd, Feature, Rare, Theta, Value
-from ruleql.text import fold, spelling
+from ruleql.text import fold, spelling, tidy
 
 Domain = tuple[Value, ...]
 THETA = ("theta", "theta_fit")
@@ -50,6 +50,8 @@ def check_feature(
         unknown=feature.unknown + markers["unknown"],
         empty=markers["empty"],
     )
+    if clause := clauses.get("question"):
+        feature = feature._replace(question=tidy(clause.texts[0]) or feature.question)
     if clause := clauses.get("set"):
         feature = feature._replace(is_set=True, separator=clause.texts[0] if clause.words else ";")
         if not feature.separator:
