@@ -102,6 +102,10 @@ class Boxes(NamedTuple):
     says_no: bool
     """Whether an unticked box is written out, so that a row of them is an answer."""
 
+    @property
+    def question(self) -> str:
+        return self.stem.rstrip(" -[:_./")
+
 
 def tick_boxes(names: Sequence[str], columns: Sequence[Counts]) -> Iterator[Boxes]:
     """Runs of columns with one stem, each holding one kind of tick."""

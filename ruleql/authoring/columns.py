@@ -1,0 +1,154 @@
+"""Reading a file's columns for a draft: their names, and how often each cell occurs."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ruleql import printer
+from ruleql.authoring.guesses import IDENTIFIER
+from ruleql.authoring.headers import header_rows
+from ruleql.authoring.multiselects import Boxes, tick_boxes
+from ruleql.authoring.naming import short_name
+from ruleql.dataset.tally import Weighing, tally
+from ruleql.diagnostics import Diagnostic, SpecError, data_error, suggestion
+from ruleql.header import Columns, by_name
+from ruleql.model import Header, Source
+from ruleql.sources.catalogue import Catalogue
+from ruleql.sources.database import Embedded
+from ruleql.sources.grid import FooterError, Grid
+from ruleql.sql import objects
+from ruleql.text import LIST_START, NUMBER, fold, spelling
+
+_MISSING = ("na", "n/a", "#n/a", "null", "nan", "?", "-", "--", ".", "#null!", "#value!", "#div/0!")
+_CHECKED_COLUMNS = 5
+_LONGEST_HEADER = 90
+
+
+class Data:
+    def __init__(self, source: Source, embedded: Embedded, decision: str | None) -> None:
+        # A decision's name shows which sheet and which row hold the header.
+        self._embedded, self._mentioned = embedded, [decision] if decision and not decision.isdigit() else []
+        self._open(source)
+        if isinstance(self.opened, Grid) and (header := header_rows(self.opened)) != 1:
+            names = () if header else tuple(f"c{number + 1}" for number in range(len(self.names)))
+            self._open(source._replace(header=header, names=names))
+        try:
+            self.relation = self._catalogue.relation("data")
+        except FooterError as error:
+            self._open(self.source._replace(footer=error.rows))
+            self.relation = self._catalogue.relation("data")
+        tallies = tally(self.relation, [f"c{at}" for at in range(len(self.names))], Weighing(), "distinct cells")
+        self.rows = int(tallies[0].mass.people.sum())
+        if not self.rows:
+            raise data_error("there are no rows below the header", place=self.opened.location)
+        self.cells: list[Counter[str]] = [Counter() for _ in tallies]
+        self.markers: dict[str, str] = {}
+        for cells, found in zip(self.cells, tallies, strict=True):
+            for raw, count in zip(found.cells, found.mass.people.tolist(), strict=True):
+                text = raw if raw and raw.startswith(LIST_START) else spelling(raw or "")
+                if text.casefold() in _MISSING:
+                    self.markers.setdefault(text.casefold(), text)
+                elif text not in ("", "*"):
+                    cells[text] += int(count)
+
+    def _open(self, source: Source) -> None:
+        self.source, self._catalogue = source, Catalogue(self._embedded)
+        self._catalogue.declare(source, self._mentioned)
+        self.header = self._catalogue.header("data")
+        self.opened, self.names = self._catalogue.opened["data"], self.header.names
+        self.columns = Columns(self.names, self.header.labels)
+
+    def settings(self) -> Iterator[str]:
+        source, opened = self.source, self.opened
+        if isinstance(opened, Grid):
+            yield from (f"{setting} {printer.quoted(text)}" for setting, text in opened.choices.items())
+        if source.encoding != "utf-8":
+            yield f"encoding {printer.quoted(source.encoding)}"
+        if source.header != 1:
+            yield f"header {source.header}" + (
+                "" if source.header else "  # the first row looks like data: name the columns"
+            )
+        if source.names:
+            yield f"names {', '.join(source.names)}"
+        if source.footer:
+            yield f"footer {source.footer}  # the last rows look like totals or notes"
+        if self.markers:
+            yield f"missing {printer.values(sorted(self.markers.values()))}  # remove any that is a real answer"
+
+    def boxes_named(self, name: str) -> Boxes | None:
+        """The multi-select that a pattern or its question picks, unless a single column is meant."""
+        found = set(self.columns.find(name))
+        if len(found) == 1:
+            return None
+        for boxes in tick_boxes(self.names, self.cells):
+            question = boxes.question
+            if found.issuperset(boxes.columns) or fold(name) in (fold(question), fold(short_name(question))):
+                return boxes
+        return None
+
+    def column(self, name: str) -> int:
+        found = self.columns.find(name) or [
+            at for at, text in enumerate(self.names) if fold(name) in (short_name(text), str(at + 1))
+        ]
+        if len(found) != 1:
+            message = f"{name} fits {len(found)} columns" if found else f"{self.opened.location} has no column {name}"
+            raise SpecError(
+                Diagnostic(message, hint="give the column's number" if found else suggestion(name, self.names))
+            )
+        if not self.cells[found[0]]:
+            raise SpecError(Diagnostic(f"{name} cannot be the decision", hint="choose a column that has answers"))
+        return found[0]
+
+    def reference(self, position: int) -> str:
+        """The header; a long one loses its middle to a star, if that still picks the column."""
+        name = self.names[position]
+        if len(name) > _LONGEST_HEADER and "*" not in name:
+            cut = max(name.rfind(" - "), name.rfind(" ["))
+            short = name[:45].rpartition(" ")[0] + "*" + (name[cut:] if cut > 45 else "")
+            name = short if self.columns.find(short) == [position] else name
+        return printer.word(name, ("column", "columns"))
+
+    def is_named(self, position: int) -> bool:
+        return self.columns.named(self.names[position]) == [position]
+
+    def key(self, decision: int | None) -> list[int]:
+        """An identifier near the start; if it repeats, then together with the columns before it."""
+        for at, cells in enumerate(self.cells[:_CHECKED_COLUMNS]):
+            if at == decision or not self.is_named(at) or cells.total() < self.rows or self.rows < 2:
+                continue
+            if IDENTIFIER.search(self.names[at]):
+                if len(cells) == self.rows:
+                    return [at]
+                if at and all(map(self.is_named, range(at))) and len(cells) > self.rows / 20:
+                    key = objects.key(self.relation.database.dialect, range(at + 1))
+                    if not tally(self.relation, [], Weighing(), "a key", key=key)[0].cells:
+                        return list(range(at + 1))
+            elif (
+                not at
+                and len(cells) == self.rows
+                and all(text.isalnum() and text[-1].isdigit() for text in cells)
+                and not any(map(NUMBER.fullmatch, cells))
+            ):
+                return [at]
+        return []
+
+
+class Together(Data):
+    """Several files' columns, matched by name as a profile matches them."""
+
+    def __init__(self, files: Sequence[Data]) -> None:
+        self._files, self.opened, self.rows = files, files[0].opened, sum(file.rows for file in files)
+        self.markers = {key: text for file in files for key, text in file.markers.items()}
+        matched = by_name([file.names for file in files])
+        places = [[(file, at) for file, at in zip(files, each, strict=True) if at is not None] for each in matched]
+        self.names = tuple(file.names[at] for (file, at), *_ in places)
+        self.cells = [sum((file.cells[at] for file, at in each), Counter[str]()) for each in places]
+        lists = frozenset(column for column, each in enumerate(places) if any(at in f.header.lists for f, at in each))
+        spare = frozenset(column for column, each in enumerate(places) if all(at in f.header.spare for f, at in each))
+        labels = tuple(file.header.labels[at] if file.header.labels else "" for (file, at), *_ in places)
+        self.header, self.columns = Header(self.names, lists, spare, labels), Columns(self.names, labels)
+
+    def key(self, decision: int | None) -> list[int]:
+        """Only one that is a key in every file."""
+        keys = [[fold(file.names[at]) for at in file.key(None)] for file in self._files]
+        first = self._files[0].key(decision)
+        return first if all(key == keys[0] for key in keys) else []
