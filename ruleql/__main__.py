@@ -28,7 +28,8 @@ def main() -> None:
     try:
         from ruleql.cli.commands import app
 
-        app(prog_name="ruleql")
+        # A star in an argument is ruleql's own pattern, and never one for file names.
+        app(prog_name="ruleql", windows_expand_args=False)
     except KeyboardInterrupt:
         status = 130
     except SystemExit as end:

@@ -13,7 +13,7 @@ from ruleql.api.results import PathLike, Results
 from ruleql.diagnostics import Diagnostic, SpecError, SpecFile
 from ruleql.language import checker, parser
 from ruleql.model import File, Frame, Origin, Spec
-from ruleql.results.workspace import workspace
+from ruleql.results.workspace import refuse_if_held, workspace
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sources.database import Embedded, Log
 from ruleql.statements import run as statements
@@ -49,6 +49,7 @@ def run(
             target = Path(os.path.realpath(results_path(spec) if out is None else out))
         else:
             target = temporary.enter_context(workspace()) / "results.duckdb"
+        refuse_if_held(target)
         with ThreadPoolExecutor(1) as opener, _checked(file, sources, target.parent, memory, threads) as loaded:
             statements.run(*loaded, target, rows, progress or (lambda _: None), began)
             # The results open while the run's memory is given back.
@@ -83,7 +84,13 @@ def explain(spec: PathLike, *, sources: Sources | None = None) -> str:
 
 
 def init(
-    data: PathLike, *more: PathLike, decision: str | None = None, encoding: str | None = None, sheet: str | None = None
+    data: PathLike,
+    *more: PathLike,
+    decision: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    out: PathLike | None = None,
+    force: bool = False,
 ) -> str:
     """A first spec for a data file, or for several with like questions, with every guess written out."""
     from ruleql.authoring.draft import draft
@@ -93,15 +100,22 @@ def init(
             Diagnostic("a draft is made from a file", hint="save the table as Parquet or CSV, and give its path")
         )
     with own_errors(), workspace() as scratch, closing(Embedded(scratch)) as embedded:
-        return draft([Path(path) for path in (data, *more)], embedded, decision, encoding, sheet)
+        text = draft([Path(path) for path in (data, *more)], embedded, decision, encoding, sheet)
+        return _saved(text, Path(), out, force)
 
 
-def refine(spec: PathLike, *, sources: Sources | None = None) -> str:
+def refine(spec: PathLike, *, sources: Sources | None = None, out: PathLike | None = None, force: bool = False) -> str:
     """The spec with useless features removed, rare values merged and unused ones dropped."""
     from ruleql.authoring.refine import refined
 
     with own_errors(), _checked(_spec_file(spec), sources) as (checked, catalogue):
-        return refined(checked, catalogue)
+        return _saved(refined(checked, catalogue), checked.files[0].folder, out, force)
+
+
+def _saved(text: str, folder: Path, out: PathLike | None, force: bool) -> str:
+    from ruleql.authoring.saving import save_spec
+
+    return text if out is None else save_spec(text, folder, Path(out), force)
 
 
 def results_path(spec: PathLike) -> Path:

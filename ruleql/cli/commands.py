@@ -63,6 +63,8 @@ Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the repor
 Xlsx = Annotated[Path | None, typer.Option(metavar="FILE", help="Write every table to a workbook.")]
 Csv = Annotated[Path | None, typer.Option(metavar="DIR", help="Write every table to a CSV file.")]
 Dot = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the implicative graphs for Graphviz.")]
+SpecOut = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the spec here, and do not print it.")]
+Force = Annotated[bool, typer.Option("--force", help="Let --out replace a spec.")]
 
 
 def _print_version(wanted: bool) -> None:
@@ -103,6 +105,9 @@ def run(
 ) -> None:
     """Run a spec, print its report, and store the results."""
     with reporting():
+        from ruleql.results.workspace import refuse_if_held
+
+        refuse_if_held(*filter(None, (html, xlsx, dot)), *(csv.glob("*.csv") if csv else ()))
         # The report's modules load in the moments that the run spends inside DuckDB.
         warmup.start(lambda: import_module("ruleql.report.terminal"))
         with show_progress() as progress:
@@ -149,7 +154,7 @@ def sql(
         if query is None and sys.stdin.isatty():
             shell.prompt(opened, form)
         else:
-            shell.answer(opened, sys.stdin.read() if query is None else query, form)
+            shell.answer(opened, _piped_text() if query is None else query, form)
 
 
 @app.command()
@@ -162,17 +167,20 @@ def init(
         str | None, typer.Option(metavar="NAME", help="For text that is not UTF-8, such as cp1252.")
     ] = None,
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = None,
+    out: SpecOut = None,
+    force: Force = False,
 ) -> None:
-    """Print a first spec for a data file."""
+    """Draft a first spec for a data file."""
     with reporting():
-        _print_text(ruleql.init(*data, decision=decision, encoding=encoding, sheet=sheet))
+        text = ruleql.init(*data, decision=decision, encoding=encoding, sheet=sheet, out=out, force=force)
+        _show_spec(text, out)
 
 
 @app.command()
-def refine(spec: SpecPath, source: Sources = None) -> None:
+def refine(spec: SpecPath, source: Sources = None, out: SpecOut = None, force: Force = False) -> None:
     """Print a spec without its useless features and rare values."""
     with reporting():
-        _print_text(ruleql.refine(spec, sources=_paths(source)))
+        _show_spec(ruleql.refine(spec, sources=_paths(source), out=out, force=force), out)
 
 
 @app.command()
@@ -246,6 +254,16 @@ def _opened(path: Path) -> "Results":
     return results
 
 
+def _piped_text() -> str:
+    """Windows would take standard input for its legacy code page."""
+    from ruleql.diagnostics import data_error
+
+    try:
+        return sys.stdin.buffer.read().decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise data_error("the query is not UTF-8", "save it as UTF-8, or give it as an argument") from None
+
+
 def _near(path: Path) -> Path:
     return path.relative_to(os.getcwd()) if path.is_relative_to(os.getcwd()) else path
 
@@ -254,6 +272,13 @@ def _print_text(text: str) -> None:
     from ruleql.text import printable
 
     print(printable(text) if sys.stdout.isatty() else text, end="")
+
+
+def _show_spec(text: str, saved_as: Path | None) -> None:
+    if saved_as:
+        say(f"Wrote {saved_as}. Read it, and then try: ruleql run {saved_as}")
+    else:
+        _print_text(text)
 
 
 def _show(results: "Results", form: ReportFormat, lang: Language) -> None:

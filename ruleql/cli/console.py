@@ -26,8 +26,9 @@ def reporting() -> Iterator[None]:
     from ruleql.api.failures import own_errors
 
     # A redirected stream would otherwise take the system's legacy code page, and a spec is UTF-8.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         with own_errors():
             yield

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -18,7 +17,7 @@ from ruleql.report.crosstab_sheet import write_crosstab
 from ruleql.report.files import SIGNATURE, replacing
 from ruleql.results.reader import StoredResults
 from ruleql.results.schema import PUBLIC
-from ruleql.results.workspace import workspace
+from ruleql.results.workspace import replace_together, workspace
 from ruleql.sql.dialects import DUCKDB
 from ruleql.text import NUMBER, unique_names
 
@@ -118,8 +117,7 @@ def save_csv_files(results: StoredResults, folder: Path) -> None:
             # The byte-order mark is what makes Excel read UTF-8.
             with (scratch / file).open("w", encoding="utf-8-sig", newline="") as out:
                 write_csv(results.sql(f"FROM {table}"), out)
-        for file in sorted(files, key=lambda file: file != marker.name):
-            os.replace(scratch / file, folder / file)
+        replace_together(sorted(files, key=lambda file: file != marker.name), scratch, folder)
 
 
 def save_table(relation: duckdb.DuckDBPyRelation, name: str, path: Path) -> None:

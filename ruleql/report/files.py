@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ruleql.diagnostics import data_error
 from ruleql.locks import is_duckdb_file
-from ruleql.results.workspace import workspace
+from ruleql.results.workspace import replace_file, workspace
 
 SIGNATURE = "Made by ruleql"
 
@@ -35,7 +35,7 @@ def replacing(path: Path, first_line: str = SIGNATURE) -> Iterator[Path]:
         raise data_error(f"{path} exists, and is not an export of ruleql's", "name another file, or remove this one")
     with workspace(path.parent) as scratch:
         yield scratch / "export"
-        os.replace(scratch / "export", path)
+        replace_file(scratch / "export", path)
 
 
 def save_text(path: Path, text: str) -> None:

@@ -3,9 +3,10 @@
 import os
 import shutil
 import sqlite3
+import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ruleql.diagnostics import data_error
@@ -25,7 +26,7 @@ def workspace(parent: Path | None = None) -> Iterator[Path]:
             # tries it must be a file system without locks, where no other run can clear it either.
             for is_last in (False, False, False, False, True):
                 folder = parent / f"{_PREFIX}{os.urandom(6).hex()}"
-                folder.mkdir(mode=0o700)
+                folder.mkdir(mode=_folder_mode())
                 if ((lock := _locked(folder)) and (folder / "lock").exists()) or is_last:
                     break
                 _remove(folder, lock)
@@ -37,6 +38,39 @@ def workspace(parent: Path | None = None) -> Iterator[Path]:
     finally:
         if folder:
             _remove(folder, lock)
+
+
+def _folder_mode() -> int:
+    """On Windows a private folder's files stay private when they are moved out, and colleagues could not open them."""
+    return 0o777 if sys.platform == "win32" else 0o700
+
+
+def refuse_if_held(*paths: Path) -> None:
+    """Windows replaces no file that a program has open. Renaming a file to itself asks, and changes nothing."""
+    for path in filter(os.path.isfile, paths if sys.platform == "win32" else ()):
+        replace_file(path, path)
+
+
+def replace_file(new: Path, target: Path) -> None:
+    try:
+        os.replace(new, target)
+    except PermissionError:
+        hint = "close it there; in Python, close any earlier results. Or write to another place"
+        raise data_error(f"cannot replace {target}: it is open in some program, or protected", hint) from None
+
+
+def replace_together(names: Sequence[str], scratch: Path, folder: Path) -> None:
+    """Moves files from a workspace into their folder: all of them, or none."""
+    (aside := scratch / "earlier").mkdir()
+    with ExitStack() as undo:
+        for name in names:
+            if (folder / name).is_file():
+                refuse_if_held(folder / name)
+                os.replace(folder / name, aside / name)
+                undo.callback(os.replace, aside / name, folder / name)
+            replace_file(scratch / name, folder / name)
+            undo.callback(os.unlink, folder / name)
+        undo.pop_all()
 
 
 def _locked(folder: Path) -> sqlite3.Connection | None:

@@ -1,6 +1,5 @@
 """Filling a new results file, and putting it in the old one's place in one step."""
 
-import os
 import shutil
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from ruleql.diagnostics import data_error
 from ruleql.duck import Array, holding, quiet
 from ruleql.results import schema
 from ruleql.results.earlier import EarlierResults, contents
 from ruleql.results.empty import attach_empty
 from ruleql.results.privacy import Measured, Privacy, Public
+from ruleql.results.workspace import replace_file
 from ruleql.sources.database import Embedded
 from ruleql.sources.opened import Remark
 from ruleql.sql.dialects import DUCKDB
@@ -158,10 +157,7 @@ class Store:
             shutil.copymode(self.target, self._file)
         # A log that outlived its file would be replayed onto this one.
         self._earlier.log.unlink(missing_ok=True)
-        try:
-            os.replace(self._file, self.target)
-        except PermissionError:
-            raise data_error(f"cannot replace {self.target}", "close it in any program that has it open") from None
+        replace_file(self._file, self.target)
 
 
 def _padded(matrices: Sequence[Any]) -> Array:

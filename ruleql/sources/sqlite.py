@@ -6,8 +6,9 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import md5
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 from ruleql.sources.database import Log, Row
 from ruleql.sources.remote import Remote
@@ -28,6 +29,11 @@ class _Gathered:
         return ROW_SEPARATOR.join(sorted(self.cells))
 
 
+def read_only_uri(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so that of a Windows share goes into the path."""
+    return f"file:///{quote(path.as_posix().removeprefix('/'), safe='/:')}?mode=ro"
+
+
 class SQLiteDatabase(Remote):
     dialect = SQLite()
 
@@ -35,7 +41,7 @@ class SQLiteDatabase(Remote):
         super().__init__(log)
         self.url = f"sqlite:///{os.path.normpath(path)}"
         with self._asking("sqlite:///name starts from the spec's folder, and sqlite:////name from the root"):
-            self._connection = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
+            self._connection = sqlite3.connect(read_only_uri(path.absolute()), uri=True)
             self._connection.execute("BEGIN")
         self._connection.create_function("plain_number", 1, _plain_number, deterministic=True)
         self._connection.create_function("full_match", 2, _full_match, deterministic=True)
