@@ -133,6 +133,8 @@ class Feature(NamedTuple):
     """Words that stand for numbers."""
     in_percent: bool = False
     ordered: bool = False
+    graded: bool = False
+    """Whether `implications` takes it as one variable in [0, 1]."""
     exact: bool = False
     missing: tuple[str, ...] = ()
     unknown: tuple[str, ...] = ()
@@ -329,6 +331,7 @@ class Implications(NamedTuple):
     span: Span
     threshold: float = 0.95
     law: str = "normal"
+    described_by: tuple[str, ...] = ()
 
 
 class Spec(NamedTuple):

@@ -8,9 +8,10 @@ from ruleql.language.applying import check_application
 from ruleql.language.columns import Binder
 from ruleql.language.crosstabs import check_alike, check_crosstab
 from ruleql.language.features import FROM, THETA, Domain, check_domain, check_rare, check_theta
+from ruleql.language.implications import check_implications
 from ruleql.language.problems import Problems
 from ruleql.language.profiles import Features, check_profile, table_profile
-from ruleql.language.rules import LAWS, check_rules
+from ruleql.language.rules import check_rules
 from ruleql.language.scorecards import check_scorecard, check_top
 from ruleql.language.sources import check_source
 from ruleql.language.stacking import StackBinder
@@ -228,14 +229,7 @@ class _Checker:
             self._check_case(word)
             profile = features.profile
             self.tables[word.name] = (Table(word.name, profile, statement.span, tuple(profile.starred)), features)
-        self.problems.lookup(word, self.tables, "table")
-        implications = Implications(word.name, statement.span)
-        settings = self.problems.settings(statement.nodes)
-        if node := settings.get("threshold"):
-            implications = implications._replace(threshold=float(self.problems.share(node.nodes[0])))
-        if node := settings.get("law"):
-            implications = implications._replace(law=self.problems.choice(node.words[0], LAWS, "law"))
-        return implications
+        return check_implications(statement, self.problems.lookup(word, self.tables, "table"), self.problems)
 
     def _applications(self, learners: Mapping[str, RuleSet | Scorecard]) -> Iterator[Application]:
         seen = set()

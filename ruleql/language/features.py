@@ -40,6 +40,7 @@ def check_feature(
         mandatory=node.kind == "mandatory",
         ordered=("ordered" in clauses or "bins" in clauses) and "number" not in clauses,
         is_number="number" in clauses,
+        graded="graded" in clauses,
         exact="exact" in clauses,
         theta=check_theta(clauses, problems),
         rare=check_rare(clauses, problems),
@@ -66,6 +67,9 @@ def check_feature(
         problems.add(
             clauses["number"].span, "a set cannot be a number", "use `bins`, which puts each item into a range"
         )
+    if feature.graded and feature.kind not in ("number", "scale"):
+        hint = "remove `graded`" if feature.is_set else "add `number`, or `in {…} ordered` with its steps"
+        problems.add(clauses["graded"].span, f"only a number or a scale can be graded, not a {feature.kind}", hint)
     if clause := clauses.get("reads"):
         feature = feature._replace(reads=_readings(clause, feature, problems))
         if not (feature.is_number or "bins" in clauses):

@@ -58,7 +58,7 @@ _PLACES = {
     "METHOD": "rules take settings such as method search, best 10 or min support 5",
     "FOLDS": "a scorecard takes conclude, max rules, max conditions, folds, holdout and by",
     "TOP": "apply takes top, as in top 500 or top 10%",
-    "THRESHOLD": "implications take threshold and law",
+    "THRESHOLD": "implications take threshold, law and describe by",
     "LACKS": "a condition reads like shift = evening, skills has python or age is missing",
     "ORDERED": 'a name with spaces needs "quotes"; clauses such as from, in, set and bins follow it',
     "RARE": "evaluate takes theta, rare, alike and by",

@@ -1,71 +1,89 @@
 """Statistical implicative analysis: every pair of variables, and the two trees."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ruleql.methods.distributions import counterexample_tails
-from ruleql.methods.measures import Counts, comparable, entropic, implication_index, implifiance, ratio
-from ruleql.methods.sets import Array, Sets, batches
+from ruleql.methods.measures import comparable, entropic, implication_index, implifiance, ratio
+from ruleql.methods.pairs import Pairs
+from ruleql.methods.sets import Array
+from ruleql.methods.significant import falling_ranks, significant_levels
 
 _LEAST_SIMILARITY = 1e-12
 
 
 class Merge(NamedTuple):
-    members: list[int]
+    first: list[int]
+    second: list[int]
     value: float
 
-
-class Analysis(NamedTuple):
-    a: Array
-    b: Array
-    counts: Counts
-    measures: dict[str, Array]
-    similarity_tree: list[Merge]
-    cohesion_tree: list[Merge]
+    @property
+    def members(self) -> list[int]:
+        return self.first + self.second
 
 
-def co_occurrences(variables: Sequence[Sets], codes: Sequence[Array], weights: Array, size: int) -> Array:
-    """n_ab for every two variables. `variables` gives those of each answer of each feature."""
-    together = np.zeros((size, size))
-    # Single precision is twice as fast, and exact while it only adds ones.
-    dtype: Any = np.float32 if (weights == 1).all() else np.float64
-    for rows in batches(np.full(len(weights), size + 1), 1 << 22):
-        binary = np.zeros((rows.stop - rows.start, size), dtype)
-        for sets, answers in zip(variables, codes, strict=True):
-            held = sets.take(answers[rows])
-            binary[held.owners(), held.items] = 1
-        together += binary.T @ (binary if dtype is np.float32 else binary * weights[rows, None])
-    return together
+class Tree(NamedTuple):
+    merges: list[Merge]
+    significant: Array
+    """For each merge."""
 
 
-def analyse(together: Array, n: float, related: Array, law: str) -> Analysis:
-    """`related` marks the ordered pairs of variables that are compared."""
-    from scipy.special import log_ndtr
+class Analysis:
+    def __init__(self, pairs: Pairs, law: str) -> None:
+        from scipy.special import log_ndtr, ndtr
 
-    a, b = np.nonzero(related)
-    sizes, everyone = together.diagonal(), np.full(len(a), n)
-    counts = Counts(everyone, sizes[a], sizes[b], together[a, b])
-    phi, log_tail = counterexample_tails(law, counts.counterexamples, counts.expected, counts.n)
-    expected = ratio(counts.n_a * counts.n_b, counts.n, 0)
-    excess = ratio(counts.n_ab - expected, np.sqrt(expected), 0)
+        self.pairs = pairs
+        counts, index = pairs.counts, implication_index(pairs.counts)
+        phi, self._log_tail = counterexample_tails(law, counts.counterexamples, counts.expected, counts.n)
+        # The other laws are of whole counter-examples, so graded variables always follow the normal one.
+        graded = pairs.is_graded
+        index[graded] = pairs.take(graded).graded_index()
+        phi[graded], self._log_tail[graded] = ndtr(-index[graded]), log_ndtr(index[graded])
+        of_a, of_b = pairs.squares
+        spread = np.sqrt(ratio(of_a.weight * of_b.weight, counts.n, 0))
+        excess = ratio(counts.n_ab - ratio(counts.n_a * counts.n_b, counts.n, 0), spread, 0)
 
-    # Strong pairs all round to 1, so the trees work on a value's shortfall: log(−log value).
-    with np.errstate(divide="ignore"):
-        similar = np.where(excess > 8, log_ndtr(-excess), np.log(-log_ndtr(excess)))
-    cohesive = _cohesion_shortfall(log_tail)
-    measures = {
-        "implication_index": implication_index(counts),
-        "intensity": phi,
-        "entropic": entropic(counts, phi),
-        "implifiance": implifiance(counts, phi),
-        "similarity": _value(similar),
-        "cohesion": _value(cohesive),
-    }
-    similarities, cohesions = np.full((2, *related.shape), np.inf)
-    similarities[a, b], cohesions[a, b] = similar, cohesive
-    return Analysis(a, b, counts, measures, list(_similarity_tree(similarities)), list(_cohesion_tree(cohesions)))
+        # Strong pairs all round to 1, so the trees work on a value's shortfall: log(−log value).
+        with np.errstate(divide="ignore"):
+            self._similar = np.where(excess > 8, log_ndtr(-excess), np.log(-log_ndtr(excess)))
+        self._cohesive = _cohesion_shortfall(self._log_tail)
+        self.measures = {
+            "implication_index": index,
+            "intensity": phi,
+            "entropic": entropic(counts, phi),
+            "implifiance": implifiance(counts, phi),
+            "similarity": _value(self._similar),
+            "cohesion": _value(self._cohesive),
+        }
+
+    def _matrix(self, of_pairs: Array) -> Array:
+        """For every two variables; infinite where they are not compared."""
+        matrix = np.full((len(self.pairs.columns.value),) * 2, np.inf)
+        matrix[self.pairs.a, self.pairs.b] = of_pairs
+        return matrix
+
+    @property
+    def log_tails(self) -> Array:
+        """log(1 − intensity), for every two variables."""
+        return self._matrix(self._log_tail)
+
+    @cached_property
+    def trees(self) -> dict[str, Tree]:
+        columns = self.pairs.columns
+        rarity = falling_ranks(self.pairs.sums.weight[np.ix_(columns.value, columns.answered)])
+
+        def tree(merging: Iterator[Merge], shortfall: Array) -> Tree:
+            merges = list(merging)
+            sides = ((merge.first, merge.second) for merge in merges)
+            return Tree(merges, significant_levels(sides, self._matrix(shortfall), rarity))
+
+        return {
+            "similarity": tree(_similarity_tree(self._matrix(self._similar)), self._similar),
+            "cohesion": tree(_cohesion_tree(self._matrix(self._cohesive)), self._cohesive),
+        }
 
 
 def _value(shortfall: Array) -> Array:
@@ -83,7 +101,7 @@ def _cohesion_shortfall(log_tail: Array) -> Array:
     return np.where(log_tail < np.log(0.5), shortfall, np.inf)
 
 
-class _Pairs:
+class _Scores:
     """Scores of ordered pairs of groups, with each row's lowest kept at hand."""
 
     def __init__(self, scores: Array) -> None:
@@ -105,13 +123,13 @@ class _Pairs:
 
 def _similarity_tree(closest: Array) -> Iterator[Merge]:
     members = [[variable] for variable in range(len(closest))]
-    log_sizes, pairs = np.zeros(len(closest)), _Pairs(closest)
+    log_sizes, pairs = np.zeros(len(closest)), _Scores(closest)
     for _ in members[1:]:
         kept, gone, score = pairs.best()
         if (value := float(_value(np.array(score)))) <= _LEAST_SIMILARITY:
             return
+        yield Merge(members[kept], members[gone], value)
         members[kept] = members[kept] + members[gone]
-        yield Merge(members[kept], value)
         closest[kept] = closest[:, kept] = np.minimum(closest[kept], closest[gone])
         closest[gone] = closest[:, gone] = np.inf
         log_sizes[kept] = np.log(len(members[kept]))
@@ -121,13 +139,13 @@ def _similarity_tree(closest: Array) -> Iterator[Merge]:
 
 def _cohesion_tree(across: Array) -> Iterator[Merge]:
     members = [[variable] for variable in range(len(across))]
-    sizes, within, pairs = np.ones(len(across)), np.full(len(across), -np.inf), _Pairs(across)
+    sizes, within, pairs = np.ones(len(across)), np.full(len(across), -np.inf), _Scores(across)
     for _ in members[1:]:
         kept, gone, score = pairs.best()
         if np.isinf(score):
             return
+        yield Merge(members[kept], members[gone], float(_value(np.array(score))))
         members[kept] = members[kept] + members[gone]
-        yield Merge(members[kept], float(_value(np.array(score))))
         within[kept] = np.logaddexp.reduce([within[kept], within[gone], across[kept, gone]])
         sizes[kept] += sizes[gone]
         across[kept] = np.logaddexp(across[kept], across[gone])

@@ -61,6 +61,10 @@ class Privacy(NamedTuple):
         """Whether a group of so many people, or each of an array of them, may appear."""
         return np.greater_equal(people, 0 if self.keeps_rows else self.smallest_group)
 
+    def counts(self, exact: Any) -> Any:
+        """Counts as they may be shown, for work that several tables share."""
+        return exact if self.keeps_rows else rounded(exact)
+
     def check_rows_allowed(self) -> None:
         if not self.keeps_rows:
             raise TypeError("results without rows cannot hold a table or view of objects")

@@ -18,6 +18,16 @@ _PREMISES = """JOIN store.premises USING (premise_id) CROSS JOIN (
 _CONCLUSIONS = """JOIN (
     SELECT condition_id AS conclusion_id, condition AS conclusion, decision, predicate AS conclusion_predicate
     FROM store.conditions) USING (conclusion_id)"""
+_CONTRIBUTIONS = """(
+    SELECT *, contribution > cut AS optimal,
+        coalesce(1 - distance / nullif(max(distance) OVER (PARTITION BY table_name, level), 0), 1) AS typicality
+    FROM (
+        SELECT table_name, level, object, cut, 1 - sqrt(avg((1 - t) * (1 - t))) AS contribution,
+            sqrt(avg((intensity - t) * (intensity - t) / (1 - intensity))) AS distance
+        FROM (
+            SELECT *, substr(agreements, start, digits)::INTEGER / (2 * power(10, digits - 1)) AS t
+            FROM store.agreements JOIN store.generic_pairs USING (table_name))
+        GROUP BY table_name, level, object, cut))"""
 _VIEW_SOURCES = {
     "rules": f"store.rules {_PARTS} JOIN store.measures USING (measures_id) {_CONCLUSIONS} {_PREMISES}"
     " ORDER BY part, rank",
@@ -26,6 +36,7 @@ _VIEW_SOURCES = {
     f" USING (scorecard) {_PREMISES} ORDER BY premise_id",
     "classes": f"store.classes {_PARTS} {_PREMISES} ORDER BY part, class_id",
     "class_members": f"store.memberships JOIN store.patterns USING (part, pattern) {_PARTS}",
+    "tree_objects": _CONTRIBUTIONS,
     "conditions": "store.conditions GROUP BY ALL ORDER BY min(condition_id)",
 }
 _VIEW_COLUMNS = {

@@ -108,14 +108,3 @@ def largest_persons(relation: str, people: str, how_many: int) -> str:
 
 def distinct_rows(relation: str, columns: Sequence[str], parts: Sequence[str]) -> str:
     return f"SELECT min(n), {', '.join(columns)}, {sums(parts)} FROM {relation} GROUP BY {', '.join(columns)}"
-
-
-def pair_counts(dialect: Dialect, relation: str, variables: Sequence[tuple[str, list[list[int]]]], weight: str) -> str:
-    """Spark: the weight of every two variables together. Each column comes with its answers' variables."""
-    held = (
-        f"CAST({dialect.array(dialect.array(map(str, some)) for some in answers)}[{column}] AS ARRAY<INT>)"
-        for column, answers in variables
-    )
-    objects = f"(SELECT concat({', '.join(held)}) AS held, {weight} AS mass FROM {relation})"
-    pairs = "LATERAL VIEW explode(held) AS a LATERAL VIEW explode(held) AS b"
-    return f"SELECT a, b, sum(mass) FROM {objects} {pairs} WHERE a <= b GROUP BY a, b"
