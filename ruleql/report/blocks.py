@@ -113,6 +113,9 @@ class Branch(NamedTuple):
 
     label: str
     children: tuple["Branch", ...] = ()
+    level: int = 0
+    """1 for the first merge."""
+    is_marked: bool = False
 
 
 class Tree(NamedTuple):
@@ -120,6 +123,8 @@ class Tree(NamedTuple):
 
     label: str
     roots: Sequence[Branch]
+    is_directed: bool = False
+    """Whether each merge leads from its first branch to its last."""
 
 
 class Axis(NamedTuple):
@@ -150,13 +155,22 @@ class Scatter(NamedTuple):
     is_joined: bool = False
 
 
+class Arrow(NamedTuple):
+    """An arrow of a network."""
+
+    hint: str
+    strength: float = 0
+    """From 0 to 1."""
+    is_dashed: bool = False
+
+
 class Network(NamedTuple):
     """Boxes joined by arrows, with no cycle."""
 
     boxes: Sequence[Sequence[str]]
     """The names in each box, which are equivalent."""
-    arrows: dict[tuple[int, int], str]
-    """The hint of the arrow from one box to another."""
+    arrows: dict[tuple[int, int], Arrow]
+    """From one box to another."""
 
 
 class Figure(NamedTuple):

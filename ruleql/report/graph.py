@@ -1,12 +1,13 @@
-"""The implicative graph as it is drawn: cycles collapsed, and implied edges left out."""
+"""The implicative graph as it is drawn: cycles collapsed, and an edge left out where a detour is as strong."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from ruleql.report.reading import Record, grouped
 from ruleql.results.reader import StoredResults
 
-STRONGEST_FIRST = "intensity DESC, implication_index, a, b"
+STRONGEST_FIRST = "reliable DESC, intensity DESC, implication_index, a, b"
 
 
 class Graph(NamedTuple):
@@ -41,17 +42,27 @@ def reduced(edges: Sequence[Record]) -> Graph:
     for at, reached in enumerate(reach):
         cycles.setdefault(reached, []).append(at)
     node_of = {at: node for node, cycle in enumerate(cycles.values()) for at in cycle}
-    beyond = [reached ^ sum(1 << at for at in cycle) for reached, cycle in cycles.items()]
-    by_detour = [0] * len(beyond)
-    for node, onward in enumerate(beyond):
-        for at in _members(onward):
-            by_detour[node] |= beyond[node_of[at]]
-    kept: dict[tuple[int, int], Record] = {}
+    direct: dict[tuple[int, int], Record] = {}
     for edge in edges:
         start, end = node_of[number[edge["a"]]], node_of[number[edge["b"]]]
-        if start != end and not by_detour[start] >> number[edge["b"]] & 1:
-            kept.setdefault((start, end), edge)
-    return Graph([[names[at] for at in cycle] for cycle in cycles.values()], kept)
+        if start != end:
+            direct.setdefault((start, end), edge)
+    nodes = [[names[at] for at in cycle] for cycle in cycles.values()]
+    return Graph(nodes, {ends: direct[ends] for ends in _stronger_than_detours(direct, len(nodes))})
+
+
+def _stronger_than_detours(edges: dict[tuple[int, int], Record], nodes: int) -> Iterator[tuple[int, int]]:
+    """A detour is as strong as its weakest edge, so paths are built up from the strongest."""
+    after, before = [0] * nodes, [0] * nodes
+    for _, tied in groupby(edges, lambda ends: (edges[ends]["intensity"], edges[ends]["implication_index"])):
+        new = [(start, end) for start, end in tied if not after[start] >> end & 1]
+        for start, end in new:
+            sources, targets = before[start] | 1 << start, after[end] | 1 << end
+            for source in _members(sources & ~before[end]):
+                after[source] |= targets
+            for target in _members(targets):
+                before[target] |= sources
+        yield from ((start, end) for start, end in new if not after[start] & before[end])
 
 
 def dot(results: StoredResults) -> str:
@@ -62,15 +73,16 @@ def dot(results: StoredResults) -> str:
         escaped = (line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in lines)
         return '"' + "\\n".join(escaped) + '"'
 
-    query = f"SELECT table_name, a, b, intensity FROM implications WHERE edge ORDER BY {STRONGEST_FIRST}"
+    query = f"""
+        SELECT table_name, a, b, intensity, implication_index, reliable FROM implications
+        WHERE edge ORDER BY {STRONGEST_FIRST}"""
     lines = [f"// {SIGNATURE}", "digraph implications {", "  rankdir = LR", "  node [shape = box, style = rounded]"]
     for number, (table, edges) in enumerate(grouped(results.records(query), "table_name").items()):
         graph = reduced(edges)
         lines += [f"  subgraph cluster_{number} {{", f"    label = {quoted(table)}"]
         lines += [f"    v{number}_{at} [label = {quoted(*names)}]" for at, names in enumerate(graph.nodes)]
-        lines += [
-            f'    v{number}_{a} -> v{number}_{b} [label = "{edge["intensity"]:.3f}"]'
-            for (a, b), edge in graph.edges.items()
-        ]
+        for (a, b), edge in graph.edges.items():
+            style = ", style = dashed" if edge["reliable"] is False else ""
+            lines.append(f'    v{number}_{a} -> v{number}_{b} [label = "{edge["intensity"]:.3f}"{style}]')
         lines.append("  }")
     return "\n".join([*lines, "}", ""])

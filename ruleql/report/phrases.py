@@ -37,10 +37,13 @@ class Phrases:
         self._features = reading.features(table)
         self._conditions = _stored_conditions(reading, texts)
 
+    def parts(self, text: str) -> StoredCondition | None:
+        return self._conditions.get(text)
+
     def condition(self, text: str) -> str:
         if not (condition := self._conditions.get(text)):
             return shorten(text, 200)
-        question, operator = self._question(condition.feature), condition.operator
+        question, operator = self.question(condition.feature), condition.operator
         if _is_numeric(condition) and operator in _LOWER + _UPPER:
             return self._say("bounded", question=question, bound=self._bound(condition))
         values = self._say.series(self._values(condition), last=_LAST_WORDS.get(operator, "or"))
@@ -63,7 +66,7 @@ class Phrases:
         lower, upper = self._conditions.get(first), self._conditions.get(second)
         if not (lower and upper and lower.feature == upper.feature):
             return None
-        question = self._question(lower.feature)
+        question = self.question(lower.feature)
         if _is_numeric(lower) and _is_numeric(upper) and lower.operator in _LOWER and upper.operator in _UPPER:
             return self._say("between", question=question, lower=self._bound(lower), upper=self._bound(upper))
         if (lower.operator, upper.operator) == (">=", "<="):
@@ -84,7 +87,7 @@ class Phrases:
     def _bound(self, condition: StoredCondition) -> str:
         return self._say(f"bound {condition.operator}", limit=self._values(condition)[0])
 
-    def _question(self, feature: str) -> str:
+    def question(self, feature: str) -> str:
         return quoted_question(feature, self._features.get(feature, {}).get("question") or feature, self._is_brief)
 
 

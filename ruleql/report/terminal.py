@@ -112,7 +112,7 @@ class Screen:
             case blocks.Tree():
                 margin = " " * (indent + _INDENT)
                 for root in block.roots:
-                    self._branch(root, margin, margin)
+                    self._branch(root, margin, margin, block.is_directed)
             case blocks.Details():
                 self._title(block.title, block.badge, indent)
                 self.add([blocks.Sentence(block.description), *block.body], indent + _INDENT)
@@ -181,14 +181,18 @@ class Screen:
             if bar.note and not note_fits:
                 self.paragraph(bar.note, indent + _INDENT, style)
 
-    def _branch(self, branch: blocks.Branch, lead: str, below: str) -> None:
+    def _branch(self, branch: blocks.Branch, lead: str, below: str, is_directed: bool) -> None:
         """`lead` starts its own line, and `below` those of its children."""
-        label = f"┬ {branch.label}" if branch.children else f"─ {branch.label}"
-        label = _fitted(label, max(self.width - len(lead), 4)).rstrip()
-        self.line((lead, "dim"), (label, "dim" if branch.children else ""))
+        room = max(self.width - len(lead) - 2, 4)
+        if branch.children:
+            label = _fitted(branch.label + " ★" * branch.is_marked, room).rstrip()
+            self.line((f"{lead}┬ ", "dim"), (label, "bold" if branch.is_marked else "dim"))
+        for at, line in enumerate([] if branch.children else _wrapped(branch.label, room)):
+            self.line((f"{below}  " if at else f"{lead}─ ", "dim"), (line, ""))
+        last = "└→" if is_directed else "└─"
         for child in branch.children:
-            is_last = child is branch.children[-1]
-            self._branch(child, below + ("└─" if is_last else "├─"), below + ("  " if is_last else "│ "))
+            fork, onward = (last, "  ") if child is branch.children[-1] else ("├─", "│ ")
+            self._branch(child, below + fork, below + onward, is_directed)
 
 
 def _wrapped(text: str, room: int) -> list[str]:

@@ -25,7 +25,7 @@ ONE_OF_EACH = [
     blocks.Cards([blocks.Card(TEXT, BADGE, [blocks.Sentence(TEXT)])]),
     blocks.Tree(TEXT, [blocks.Branch(TEXT, (blocks.Branch(TEXT), blocks.Branch(TEXT)))]),
     PLOT,
-    blocks.Steps(TEXT, [PLOT, blocks.Figure(TEXT, blocks.Network([[TEXT], [TEXT]], {(0, 1): TEXT}))], 0),
+    blocks.Steps(TEXT, [PLOT, blocks.Figure(TEXT, blocks.Network([[TEXT], [TEXT]], {(0, 1): blocks.Arrow(TEXT)}))], 0),
     blocks.Details(TEXT, [blocks.Sentence(TEXT)], BADGE, TEXT),
     blocks.Names([TEXT]),
     blocks.Code(f"# {TEXT}"),

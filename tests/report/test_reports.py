@@ -133,7 +133,13 @@ def test_exports_replace_only_exports(nasty, write, tmp_path):
 
 
 def test_the_graph_collapses_cycles_and_drops_implied_edges(nasty, tmp_path):
-    graph = reduced([{"a": a, "b": b} for a, b in ("ab", "ba", "bc", "cd", "ad", "ed")])
+    def drawn(edges, indices):
+        ranked = zip(edges.split(), indices, strict=True)
+        return reduced([{"a": a, "b": b, "intensity": 1, "implication_index": index} for (a, b), index in ranked])
+
+    assert len(drawn("ab ac bc", [-9, -8, -7]).edges) == 3
+    assert len(drawn("ab ac bc", [-9, -8, -8]).edges) == 2
+    graph = drawn("ab ba bc cd ad ed", range(-9, -3))
     assert (graph.nodes, set(graph.edges)) == ([["a", "b"], ["c"], ["d"], ["e"]], {(0, 1), (1, 2), (3, 2)})
     nasty.to_dot(tmp_path / "g.dot")
     assert "onload" not in re.sub(r'"(?:[^"\\]|\\.)*"', "", (tmp_path / "g.dot").read_text())

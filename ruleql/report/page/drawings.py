@@ -1,22 +1,18 @@
 """The page's pictures, as SVG."""
 
 from itertools import pairwise
-from statistics import fmean
-from typing import NamedTuple
 
-from ruleql.report.blocks import Branch, Network, Scatter, Tree
-from ruleql.report.page.layout import LETTER_WIDTH, LINE_HEIGHT, Layout
+from ruleql.report.blocks import Arrow, Network, Scatter
+from ruleql.report.page.layout import LINE_HEIGHT, Layout
 from ruleql.report.page.markup import Content, Markup, tag
-from ruleql.text import shorten
 
-_LEAF_LETTERS = 48
-_LEAF_HEIGHT = 22
-_MERGE_WIDTH = 46
+LEGIBLE = 0.92
+"""The scale at which text of 12 px is still 11."""
 
 
-def _svg(kind: str, label: str, width: float, height: float, *content: Content) -> Markup:
+def svg(kind: str, label: str, width: float, height: float, *content: Content, least_scale: float = 0.62) -> Markup:
     # It may shrink a little to fit; on a phone it scrolls instead of becoming unreadable.
-    style = f"max-width:{width:.0f}px;min-width:{width * 0.62:.0f}px"
+    style = f"max-width:{width:.0f}px;min-width:{width * least_scale:.0f}px"
     picture = tag(
         f"svg.{kind}", content, viewBox=f"0 0 {width:.0f} {height:.0f}", role="img", aria_label=label, style=style
     )
@@ -50,62 +46,29 @@ def scatter(plot: Scatter, label: str) -> Markup:
         tag("circle.filled" if dot.is_filled else "circle", tag("title", dot.hint), cx=x, cy=y, r=4)
         for dot, (x, y) in zip(reversed(plot.dots), reversed(places), strict=True)
     ]
-    return _svg("plot", label, left + width + 24, bottom + 44, frame, dots)
-
-
-class _Point(NamedTuple):
-    """Where a branch of a dendrogram ends."""
-
-    depth: int
-    y: float
-
-
-def dendrogram(tree: Tree) -> Markup:
-    """Leaves on the left, and each merge one step to the right of what it joins."""
-    leaves: list[str] = []
-    merges: list[tuple[str, _Point, list[_Point]]] = []
-
-    def place(branch: Branch) -> _Point:
-        if not branch.children:
-            leaves.append(branch.label)
-            return _Point(0, len(leaves) * _LEAF_HEIGHT - 8)
-        children = [place(child) for child in branch.children]
-        point = _Point(max(child.depth for child in children) + 1, fmean(child.y for child in children))
-        merges.append((branch.label, point, children))
-        return point
-
-    deepest = max(place(root).depth for root in tree.roots)
-    margin = min(max(map(len, leaves)), _LEAF_LETTERS) * LETTER_WIDTH + 14
-    content: list[Content] = []
-    for at, name in enumerate(leaves):
-        y = at * _LEAF_HEIGHT + 18
-        content.append(
-            tag("text", shorten(name, _LEAF_LETTERS), tag("title", name), x=margin - 6, y=y, text_anchor="end")
-        )
-    for label, point, children in merges:
-        x = margin + point.depth * _MERGE_WIDTH
-        arms = [f"M{margin + child.depth * _MERGE_WIDTH:.0f} {child.y:g}H{x:.0f}V{point.y:g}" for child in children]
-        content.append(tag("path.link", d="".join(arms)))
-        content.append(tag("text.value", label, x=x + 4, y=point.y - 3))
-    return _svg("tree", tree.label, margin + (deepest + 1) * _MERGE_WIDTH, len(leaves) * _LEAF_HEIGHT + 6, content)
+    return svg("plot", label, left + width + 24, bottom + 44, frame, dots)
 
 
 def network(graph: Network, label: str) -> Markup:
     layout = Layout(graph)
     arrows = [_arrow(layout, route, graph.arrows[ends]) for ends, route in layout.routes.items()]
     boxes = [_box(layout, node) for node in range(len(graph.boxes))]
-    return _svg("graph", label, layout.lefts[-1] + layout.widths[-1] + 2, layout.height, arrows, boxes)
+    width = layout.lefts[-1] + layout.widths[-1] + 2
+    return svg("graph", label, width, layout.height, arrows, boxes, least_scale=LEGIBLE)
 
 
-def _arrow(layout: Layout, route: list[int], hint: str) -> Content:
+def _arrow(layout: Layout, route: list[int], arrow: Arrow) -> Content:
     path = ""
     for start, end in pairwise(route):
         x, y = layout.lefts[layout.layer[start]] + layout.widths[layout.layer[start]], layout.y[start]
-        to_x, to_y = layout.lefts[layout.layer[end]] - 7, layout.y[end]
+        to_x, to_y = layout.lefts[layout.layer[end]] - 9, layout.y[end]
         path += f"{'L' if path else 'M'}{x:.0f} {y:.0f}"
         path += f"C{x + 30:.0f} {y:.0f} {to_x - 30:.0f} {to_y:.0f} {to_x:.0f} {to_y:.0f}"
-    head = tag("path.arrow", d=f"M{to_x:.0f} {to_y - 4:.0f}l7 4l-7 4z")
-    return tag("path.link", tag("title", hint), d=path), head
+    width = 1 + 4 * arrow.strength
+    half = 3 + width / 2
+    head = tag("path.arrow", d=f"M{to_x:.0f} {to_y - half:.1f}l9 {half:.1f}l-9 {half:.1f}z")
+    kind = "path.link.dashed" if arrow.is_dashed else "path.link"
+    return tag(kind, tag("title", arrow.hint), d=path, style=f"stroke-width:{width:.1f}"), head
 
 
 def _box(layout: Layout, node: int) -> Content:

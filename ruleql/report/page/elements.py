@@ -9,6 +9,7 @@ from ruleql.highlighting import RqlLexer
 from ruleql.report import blocks
 from ruleql.report.blocks import Block, Tone
 from ruleql.report.page import drawings
+from ruleql.report.page.dendrogram import dendrogram
 from ruleql.report.page.markup import Content, Markup, join, tag
 from ruleql.text import shorten
 
@@ -34,7 +35,7 @@ def _element(block: Block) -> Content:
         case blocks.Cards():
             return tag("div.cards", map(_card, block.cards))
         case blocks.Tree():
-            return drawings.dendrogram(block)
+            return dendrogram(block)
         case blocks.Figure():
             return _figure(block)
         case blocks.Steps():

@@ -9,7 +9,7 @@ from textwrap import wrap
 
 from ruleql.report.blocks import Network
 
-LETTER_WIDTH, LINE_HEIGHT = 6.9, 15
+LETTER_WIDTH, LINE_HEIGHT = 7.2, 15
 _NODE_LETTERS, _NODE_NAMES = 28, 8
 _LAYER_GAP, _NODE_GAP = 64, 12
 
@@ -90,7 +90,7 @@ class Layout:
 
 def _label(names: Sequence[str]) -> Iterator[str]:
     for at, name in enumerate(names[:_NODE_NAMES]):
-        yield from wrap(("⇔ " if at else "") + name, _NODE_LETTERS, max_lines=3, placeholder="…")
+        yield from wrap(("⇔ " if at else "") + name, _NODE_LETTERS)
     if len(names) > _NODE_NAMES:
         yield f"… (+{len(names) - _NODE_NAMES})"
 
