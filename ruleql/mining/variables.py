@@ -67,8 +67,12 @@ def value_questions(features: Sequence[Answers], sample: Sample, shows: Shows) -
             held = held.keep_items(varies[held.items])
             held = Sets(held.sizes, (np.cumsum(varies) - 1)[held.items])
         conditions = [own.conditions[at] for at in np.flatnonzero(varies).tolist()]
-        questions.append(Question(own.decision, conditions, held, is_answered, mass.people[~is_answered].any()))
+        questions.append(Question(own.decision, conditions, held, is_answered, _has_gaps(mass, is_answered)))
     return [question for question in questions if question.size]
+
+
+def _has_gaps(by_answer: Mass, is_answered: Array) -> bool:
+    return bool(by_answer.people[~is_answered].any())
 
 
 def _graded_questions(features: Sequence[Answers], sample: Sample, shows: Shows) -> Iterator[Question]:
@@ -80,7 +84,7 @@ def _graded_questions(features: Sequence[Answers], sample: Sample, shows: Shows)
         distinct = _distinct_grades(answers, sample) if answers.feature.is_number else np.count_nonzero(people)
         if distinct > 1 and shows(people.sum()):
             held = Sets(is_answered.astype(np.int64), np.zeros(is_answered.sum(), np.int64))
-            yield Question(answers, [], held, is_answered, mass.people[~is_answered].any(), is_graded=True)
+            yield Question(answers, [], held, is_answered, _has_gaps(mass, is_answered), is_graded=True)
 
 
 def _distinct_grades(number: Answers, sample: Sample) -> int:
@@ -199,7 +203,8 @@ class Variables:
 
     def sums_on_cluster(self, relation: Relation) -> Mass:
         population, sums = self.sample.population, self.sample.total.zeros(self._width, self._width)
-        held, grades = [], {}
+        held = []
+        grades: dict[int, str] = {}
         for band in self._bands:
             columns = Sets(band.held.sizes, band.held.items + band.start)
             held.append((population.column(band.question.answers), columns.lists()))

@@ -93,6 +93,10 @@ class Store:
             if self._pending_rows[table] > _BUFFERED_ROWS:
                 self._flush(table)
 
+    def allow_fractions(self, table: str, counts: Iterable[str]) -> None:
+        """Some columns of counts, which without survey weights are whole numbers."""
+        self._write("; ".join(f"ALTER TABLE {table} ALTER {name} TYPE DOUBLE" for name in counts))
+
     def remark(self, scope: str, name: str, remarks: Iterable[Remark]) -> None:
         for kind, amount, detail, feature in remarks:
             self.add(

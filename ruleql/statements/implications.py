@@ -85,6 +85,8 @@ def _store_pairs(
         return analysis.measures | {"p_value": p_values, "p_adjusted": benjamini_hochberg(p_values)}
 
     pairs, counts = exact.pairs, exact.pairs.counts
+    if pairs.is_graded.any():
+        context.store.allow_fractions("implications", ["n_a", "n_b", "n_ab"])
     context.store.add(
         "implications",
         Measured(lambda: measures(shown), ()),

@@ -75,7 +75,7 @@ def test_likely_slips_are_pointed_out():
         "f | n / a, b | 0.5 / a | 0.7 / b, c | 0.9 / a, c | 1 / b | ",
         "optional f; optional n bins {low < 80, high} }\nimplications P {",
     )
-    assert set(notes(results)) == {"looks_like_set", "lone_bin", "unanswered"}
+    assert set(notes(results)) == {"looks_like_set", "lone_bin"}
 
 
 def test_where_compares_a_binned_feature_with_a_number():

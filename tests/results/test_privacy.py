@@ -54,7 +54,7 @@ profile P from s {
     optional tools set
     optional pies from columns "Pie - *"
     optional pay ordered
-    optional mood in {low, secretstep, high} ordered
+    optional mood in {low, secretstep, high} ordered graded
     optional city in {Hue, Hanoi} otherwise other
     optional pet in {cat, dog} otherwise missing
     optional age bins {young < 30, old < 987654, secretoldest}
@@ -105,7 +105,7 @@ apply named to s
 apply marks to s
 reduce Few
 reduce Names
-implications T { threshold 0.6 }
+implications T { threshold 0.6; describe by comment, name, pies, mark, result }
 implications Few
 """
 EXPORTS = ["--html", "r.html", "--xlsx", "r.xlsx", "--csv", "tables", "--dot", "r.dot"]
@@ -222,7 +222,7 @@ def test_no_output_holds_a_marker(runs, tmp_path):
     # The search can find them, and it has something to search.
     assert {"secretremark", "secretpie", "secretresult", "987654"} <= leaks(decoded(exact.path))["main.feature_values"]
     empty = {table for table in PUBLIC if not rounded[table].fetchall()}
-    assert empty == {"used_specs", "class_members", "predictions", "scores", "object_regions"}
+    assert empty == {"used_specs", "class_members", "predictions", "scores", "object_regions", "tree_objects"}
     assert set(rounded.tables()) == set(PUBLIC)
     assert rows(rounded, "select spec, rounded_to, (select max(bytes) from sources) from run") == [(None, 5, None)]
 
@@ -264,6 +264,7 @@ def test_shares_follow_from_the_rounded_counts(runs):
 def test_measures_follow_from_the_rounded_counts(runs, table):
     _, rounded, design = runs
     possible = "n_a > 0 and n_b > 0 and n_b < n and n_a + n_b - n_ab <= n"
+    possible += " and not graded" * (table == "implications")
     found = rounded.records(f"from {table} where {possible} order by hash(n_a, n_b, n_ab) limit 60")
     assert len(found) > 20
     for rule in found:
@@ -283,7 +284,7 @@ def test_verdicts_ranks_and_reliable_are_those_of_the_exact_counts(runs):
         "select rule_set, segment, premise, conclusion, rank, reliable, selected from rules",
         "select rule_set, segment, premise, conclusion, position, rank from findings",
         "select scorecard, position, premise, points from scorecard_rules",
-        "select table_name, a, b, edge from implications",
+        "select table_name, a, b, edge, reliable from implications",
         "select table_name, feature, core from condition_roles",
         "select table_name, features::text from reducts",
     ):

@@ -22,7 +22,7 @@ profile P from s {
     weight by w
     optional site
     optional tools set
-    optional age    bins {young < 30, middle < 50, old}
+    optional age    bins {young < 30, middle < 50, old} graded
     optional "it's" unknown {"?"}
     optional boxes  from columns "box *" empty {""} when site != c
     mandatory d
@@ -33,7 +33,7 @@ rules found from T { method search; holdout 25%; best 15 }
 rules written from T { if tools has a and age >= middle then d = x; if "it's" is missing then d = y; by site }
 rules classes from T { min support 8 }
 reduce T
-implications T
+implications T { describe by site }
 
 profile G from s { group by person; optional tools set; optional sites from site set; optional score bins {low < 500, high} set }
 evaluate G
@@ -71,6 +71,8 @@ COMPARED = [
     "condition_roles",
     "implications",
     "trees",
+    "tree_classes",
+    "tree_groups",
 ]
 
 
