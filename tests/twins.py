@@ -218,7 +218,8 @@ def implication(n, a, b):
     phi = stats.norm.sf(index(n, len(a), len(b), len(a & b)))
     expected = len(a) * len(b) / n
     entropy = -sum(p * log2(p) for p in (phi, 1 - phi) if p)
-    return (phi, stats.norm.cdf((len(a & b) - expected) / sqrt(expected)), sqrt(1 - entropy**2) if phi >= 0.5 else 0)
+    similarity = stats.norm.cdf((len(a & b) - expected) / sqrt(expected)) if expected else 0.5
+    return (phi, similarity, sqrt(1 - entropy**2) if phi >= 0.5 else 0)
 
 
 def similarity_of(groups, similarity):

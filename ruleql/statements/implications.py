@@ -19,6 +19,7 @@ from ruleql.mining.variables import Variables, refuse_if_too_many, value_questio
 from ruleql.model import Implications
 from ruleql.results.privacy import Measured, Quoted
 from ruleql.results.writer import as_list
+from ruleql.sources.database import Relation
 from ruleql.statements.carriers import store_carriers
 from ruleql.statements.context import Context
 
@@ -47,7 +48,7 @@ def _compare(context: Context, table: DecisionTable, settings: Implications) -> 
         variables=len(variables),
     )
 
-    cluster = table.relation if table.population.is_on_cluster else None
+    cluster = _cluster(table)
     sums = variables.sums() if cluster is None else variables.sums_on_cluster(cluster)
     warmup.finish()
     pairs = Pairs.among(sums, variables.columns, variables.compared)
@@ -64,6 +65,10 @@ def _compare(context: Context, table: DecisionTable, settings: Implications) -> 
     generic = generic_pairs(tree.merges, tree.significant, shown.log_tails)
     if generic.classes:
         store_carriers(context, table, Carriers(variables, generic, cluster), describing)
+
+
+def _cluster(table: DecisionTable) -> Relation | None:
+    return table.relation if table.population.is_on_cluster else None
 
 
 def _names(context: Context, table: DecisionTable, variables: Variables) -> Quoted:

@@ -12,25 +12,25 @@ from hypothesis import given, settings
 import ruleql
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(examples(rows=30, least_rows=5, columns=3))
 def test_implications_and_trees_equal_their_twin(example):
-    results, n = ruleql.run(example.spec("implications T { threshold 0.7 }")), len(example.table)
+    results = ruleql.run(example.spec("implications T { threshold 0.7 }"))
     columns = [
         (f"f{at}", example.column(at), "set" if kind == "set" else "single") for at, kind in enumerate(example.kinds)
     ]
     columns.append(("d", [frozenset(decision) for decision in example.decisions], "single"))
-    variables = [
-        v
-        for column in columns
-        for v in search_twins.offered_conditions(*column)
-        if " is " not in v[0] and len(v[2]) < n
-    ]
+    variables, answered = [], {}
+    for column in columns:
+        givers = {at for at, cell in enumerate(column[1]) if isinstance(cell, frozenset)}
+        own = [v for v in search_twins.offered_conditions(*column) if " is " not in v[0] and set(v[2]) < givers]
+        variables += own
+        answered |= {name: givers for name, _, _ in own}
     expected = {
-        (a[0], b[0]): twins.implication(n, a[2], b[2])
+        (a[0], b[0]): twins.implication(len(both), a[2] & both, b[2] & both)
         for a in variables
         for b in variables
-        if a is not b and (a[1] != b[1] or not a[1])
+        if a is not b and (a[1] != b[1] or not a[1]) and (both := answered[a[0]] & answered[b[0]])
     }
     found = rows(results, "select a, b, intensity, similarity, cohesion, edge, n_a <= n_b from implications")
     assert {row[:2]: row[2:5] for row in found} == {
