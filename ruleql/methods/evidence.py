@@ -89,12 +89,3 @@ def trust_measures(evidence: Evidence, tested: Array) -> dict[str, Array]:
     p_value, (low, high) = evidence.p_value(), evidence.interval()
     adjusted = np.minimum(p_value * tested, 1)
     return {"p_value": p_value, "p_adjusted": adjusted, "confidence_low": low, "confidence_high": high}
-
-
-def benjamini_hochberg(p_values: Array) -> Array:
-    """Adjusted so that, of the tests below a level, about that share or fewer are chance."""
-    order = np.argsort(p_values)[::-1]
-    ranks = np.arange(len(order), 0, -1)
-    adjusted = np.empty(len(order))
-    adjusted[order] = np.minimum.accumulate(p_values[order] * len(order) / ranks)
-    return adjusted

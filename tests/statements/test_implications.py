@@ -1,5 +1,6 @@
 """The `implications` statement: pairs, edges and trees."""
 
+from itertools import permutations
 from random import Random
 
 import pytest
@@ -20,17 +21,16 @@ def test_implications_and_trees_equal_their_twin(example):
         (f"f{at}", example.column(at), "set" if kind == "set" else "single") for at, kind in enumerate(example.kinds)
     ]
     columns.append(("d", [frozenset(decision) for decision in example.decisions], "single"))
-    variables, answered = [], {}
-    for column in columns:
-        givers = {at for at, cell in enumerate(column[1]) if isinstance(cell, frozenset)}
-        own = [v for v in search_twins.offered_conditions(*column) if " is " not in v[0] and set(v[2]) < givers]
-        variables += own
-        answered |= {name: givers for name, _, _ in own}
+    answered = {
+        name: frozenset(at for at, cell in enumerate(cells) if isinstance(cell, frozenset))
+        for name, cells, _ in columns
+    }
+    offered = (v for name, cells, kind in columns for v in search_twins.each_value(name, cells, kind, answered[name]))
+    variables = [v for v in offered if v.rows < answered[v.feature]]
     expected = {
-        (a[0], b[0]): twins.implication(len(both), a[2] & both, b[2] & both)
-        for a in variables
-        for b in variables
-        if a is not b and (a[1] != b[1] or not a[1]) and (both := answered[a[0]] & answered[b[0]])
+        (a.text, b.text): twins.implication(len(both), a.rows & both, b.rows & both)
+        for a, b in permutations(variables, 2)
+        if (a.feature != b.feature or a.operator == "has") and (both := answered[a.feature] & answered[b.feature])
     }
     found = rows(results, "select a, b, intensity, similarity, cohesion, edge, n_a <= n_b from implications")
     assert {row[:2]: row[2:5] for row in found} == {
@@ -44,7 +44,7 @@ def test_implications_and_trees_equal_their_twin(example):
         ("cohesion", 2, twins.cohesion_of, 0),
     ):
         groups, between = (
-            {(name,) for name, _, _ in variables},
+            {(v.text,) for v in variables},
             {pair: values[at] for pair, values in expected.items()},
         )
         for members, value in rows(results, f"select members, value from trees where kind = '{kind}' order by level"):

@@ -119,7 +119,7 @@ def test_who_carries_each_class(case):
     for level in levels:
         expected = implication_twins.carriers(merges, level, case.variables, case.measure("intensity"), weights)
         query = f"select contribution, typicality, optimal from tree_objects where level = {level} order by object::int"
-        assert np.array(rows(case.results, query)).T == pytest.approx(np.array(expected), abs=1e-7)
+        assert pytest.approx(np.array(expected), abs=1e-7) == np.array(rows(case.results, query)).T
         [(size,)] = rows(case.results, f"select size from tree_classes where level = {level}")
         assert size == pytest.approx(weights @ expected[2])
         optimal = expected[2].astype(int).tolist()
