@@ -6,6 +6,7 @@ import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -83,6 +84,19 @@ def evaluate():
     row("the same", ours, "pandas, counts only", peer("counts_pandas", path))
     path = table("wide", 10_000_000, "parquet")
     row("`evaluate`, wide, 10M rows of Parquet", ruleql(path, statements), "lazy polars", peer("counts_polars", path))
+
+
+def crosstabs():
+    path, banners = table("poll", 1_000_000, "parquet"), ("q1", "q2", "q3")
+    ours = ruleql(path, profile("wide", "weight by weight; ") + f"crosstab P {{ by {', '.join(banners)} }}")
+    ways = product(("joint", "apart"), ("in-memory", "streaming"))
+    fastest = min(peer("crosstab_polars", path, *way, *banners) for way in ways)
+    row("weighted `crosstab` by three banners, wide, 1M rows of Parquet", ours, "polars, counts only", fastest)
+    statements, path = profile("questionnaire") + "evaluate P", table("questionnaire", 20_000)
+    alike, plain = ruleql(path, statements + " { alike 0.7 }"), ruleql(path, statements)
+    row("`evaluate` with `alike`, 200 questions, 20k rows", alike, "without `alike`", plain)
+    added = alike._replace(seconds=max(alike.seconds - plain.seconds, 0.01))
+    row("the time that `alike` adds", added, "small run", small_run())
 
 
 def files():
@@ -253,7 +267,7 @@ def huge():
 
 GROUPS = {
     group.__name__: group
-    for group in (startup, evaluate, files, classes, report, search, numbers, scorecards, analysis, huge)
+    for group in (startup, evaluate, crosstabs, files, classes, report, search, numbers, scorecards, analysis, huge)
 }
 
 if __name__ == "__main__":

@@ -82,6 +82,8 @@ def amounts(rows, numbers, categories=0, seed=11):
 
 SHAPES = {
     "wide": lambda rows: survey(rows, 24, 6),
+    "poll": lambda rows: survey(rows, 24, 6, extras=True).drop("site", "code"),
+    "questionnaire": lambda rows: survey(rows, 199, 0),
     "narrow": lambda rows: survey(rows, 4, 3),
     "dozen": lambda rows: survey(rows, 0, 12),
     "sparse": lambda rows: survey(rows, 0, 1, options=1000, picks=20),

@@ -13,8 +13,9 @@ _LARGEST = 1e15
 
 def number_column(reader: FeatureReader, feature: Feature, whole: bool) -> str:
     """SQL for each row's number. The database reads plain numbers; any others are cleaned here."""
-    relation, cell = reader.relation, f"c{feature.columns[0]}"
-    number = relation.database.dialect.plain_number(cell)
+    relation, column = reader.relation, feature.columns[0]
+    cell = f"c{column}"
+    number = f"d{column}" if column in relation.doubles else relation.database.dialect.plain_number(cell)
     sound = f"{number} BETWEEN 0 AND {_LARGEST}" + (f" AND {number} = round({number})" if whole else "")
     odd = f"SELECT count(*) FROM {relation.sql} WHERE CASE WHEN {sound} THEN 0 ELSE 1 END = 1"
     if feature.decimal != "," and relation.rows(f"whether {feature.name} holds plain numbers", odd) == [(0,)]:

@@ -173,6 +173,8 @@ class Relation(NamedTuple):
     """Puts a slower, more forgiving reader behind the same SQL."""
     table: str | None = None
     """The same rows without `n`, if that is quicker to plan."""
+    doubles: frozenset[int] = frozenset()
+    """The columns `c7` that the source stores as doubles, and that are also there as such, under `d7`."""
 
     def rows(self, purpose: str, sql: str) -> list[Row]:
         try:

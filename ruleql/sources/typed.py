@@ -21,6 +21,7 @@ class Typed(Opened):
         self.database, self._table = database, table
         described = database.rows(f"DESCRIBE FROM {table}")
         self._cells = [_as_text(DUCKDB.identifier(name), kind) for name, kind, *_ in described]
+        self._doubles = {at: DUCKDB.identifier(name) for at, (name, kind, *_) in enumerate(described) if kind == "DOUBLE"}
         lists = frozenset(at for at, (_, kind, *_) in enumerate(described) if kind.endswith("]"))
         self.header = Header(self.named(names or [name for name, *_ in described]), lists)
 
@@ -68,8 +69,11 @@ class Parquet(Typed, OpenedFile):
     def relation(self, columns: Sequence[int], once: bool) -> Relation:
         # It is a column store already, and a copy of it would only cost time and memory.
         number = "row_number() OVER ()" if "file_row_number" in self.header.names else "file_row_number + 1"
-        view = self.database.view(f"SELECT {number} AS n, {self.cells(columns)} FROM {self._table}")
-        return Relation(self.database, view, self.place)
+        # Writing a weight as text and reading it back would take half of every pass.
+        doubles = frozenset(columns).intersection(self._doubles)
+        stored = "".join(f", {self._doubles[at]} AS d{at}" for at in sorted(doubles))
+        view = self.database.view(f"SELECT {number} AS n, {self.cells(columns)}{stored} FROM {self._table}")
+        return Relation(self.database, view, self.place, doubles=doubles)
 
 
 class Json(Typed, OpenedFile):
