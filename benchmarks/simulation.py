@@ -206,7 +206,35 @@ def simulate_scorecards(runs):
         print(f"| {name} | {np.mean([has_an_empty_scorecard(design, seed) for seed in range(runs)]):.1%} |", flush=True)
 
 
+CROSSTABS = {"plain": Design(conditions=MIXED), "random weights": Design(WEIGHTS, conditions=MIXED)} | {
+    name: design for name, design in SCORECARDS.items() if name not in ("plain", "2% fail")
+}
+
+
+def has_a_marked_cell(design, seed):
+    random = np.random.default_rng([seed, 4])
+    frame = noise_with_numbers(seed).with_columns(
+        outcome=np.where(random.random(ROWS) < design.failing, "fail", "pass"),
+        weight=random.lognormal(0, 0.5, ROWS),
+    )
+    # The questions go with each other, so only the outcome is crossed with them.
+    features = design.conditions.split(", ")
+    banners = ", ".join(feature.split()[0] for feature in features if "number" not in feature)
+    spec = f"""source s = "given"
+    profile P from s {{ {"; ".join(f"optional {feature}" for feature in features)}; optional outcome; {design.profile} }}
+    crosstab P {{ rows outcome; by {banners} }}"""
+    with ruleql.run(spec, sources={"s": design.collect(frame, random)}, threads=1) as results:
+        return bool(results.crosstabs.filter("differs is not null").fetchall())
+
+
+def simulate_crosstabs(runs):
+    print("| Design | Noise: any marked cell |\n|---|---|")
+    for name, design in CROSSTABS.items():
+        print(f"| {name} | {np.mean([has_a_marked_cell(design, seed) for seed in range(runs)]):.1%} |", flush=True)
+
+
 SIMULATIONS = {"rules": simulate, "findings": simulate_findings, "scorecards": simulate_scorecards}
+SIMULATIONS |= {"crosstabs": simulate_crosstabs}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -78,11 +78,22 @@ class StoredResults:
         """One read-only query over the results."""
         with query_errors():
             statements = self.connection.extract_statements(query)
-            # PIVOT comes as a temporary type and then the query.
-            if not statements or statements[-1].type not in _READING:
+            if not statements or not all(map(self._is_query, statements)):
                 hint = "to add tables of your own, open the file in DuckDB; later runs keep them"
                 raise SpecError(Diagnostic("the results can only be queried, as with SELECT", hint=hint))
             return self.connection.sql(query, params=parameters)
+
+    def _is_query(self, statement: duckdb.Statement) -> bool:
+        if statement.type != duckdb.StatementType.MULTI:
+            return statement.type in _READING
+        # Whatever holds a PIVOT has this type, be it a CREATE or a COPY. Only a query can be selected from.
+        text = statement.query.encode()
+        ends = (start for start, _ in duckdb.tokenize(statement.query) if text[start : start + 1] == b";")
+        try:
+            self.connection.extract_statements(f"FROM ({text[: next(ends, None)].decode()}\n)")
+        except duckdb.ParserException:
+            return False
+        return True
 
     def tables(self) -> dict[str, str]:
         """Every table and view for users, their own too: its plain name, and its name in SQL."""

@@ -21,7 +21,9 @@ class Typed(Opened):
         self.database, self._table = database, table
         described = database.rows(f"DESCRIBE FROM {table}")
         self._cells = [_as_text(DUCKDB.identifier(name), kind) for name, kind, *_ in described]
-        self._doubles = {at: DUCKDB.identifier(name) for at, (name, kind, *_) in enumerate(described) if kind == "DOUBLE"}
+        self._doubles = {
+            at: DUCKDB.identifier(name) for at, (name, kind, *_) in enumerate(described) if kind == "DOUBLE"
+        }
         lists = frozenset(at for at, (_, kind, *_) in enumerate(described) if kind.endswith("]"))
         self.header = Header(self.named(names or [name for name, *_ in described]), lists)
 

@@ -27,7 +27,8 @@ profile P from s {
     optional boxes  from columns "box *" empty {""} when site != c
     mandatory d
 }
-evaluate P { by site }
+evaluate P { by site; alike 0.1 }
+crosstab P { by site, tools }
 table T from P { conditions tools, age, "it's", boxes; decision d }
 rules found from T { method search; holdout 25%; best 15 }
 rules written from T { if tools has a and age >= middle then d = x; if "it's" is missing then d = y; by site }
@@ -46,7 +47,8 @@ profile N from s {
     optional age number; optional score number missing {999}; optional fee number reads {free = 0}
     optional tools set; optional site; mandatory d
 }
-evaluate N { by site }
+evaluate N { by site; alike 0.1 }
+crosstab N { rows age, fee, tools; by d }
 table Numbers from N { conditions * except site; decision d }
 rules bounds from Numbers { method search; max conditions 2; conclude {x}; findings 2; best 8; holdout 25% }
 table Fees from N { conditions age, tools; decision fee }
@@ -63,6 +65,10 @@ COMPARED = [
     "feature_values",
     "feature_numbers",
     "feature_histograms",
+    "feature_pairs",
+    "crosstabs",
+    "crosstab_totals",
+    "crosstab_groups",
     "rules",
     "findings",
     "classes",

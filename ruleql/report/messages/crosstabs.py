@@ -27,13 +27,13 @@ MESSAGES = {
     "differences_largest": ("The largest, one for each question:", "Rõ nhất, mỗi câu hỏi nêu một điểm:"),
     "difference": (
         "Where {group}, {answer} for {share:~%} of {base_people:~person|people}, against {others_share:~%} of {others_people:~other|others}.",
-        "Trong {base_people:~} người có {group}, {share:~%} có {answer}, so với {others_share:~%} trong {others_people:~} người còn lại.",
+        "Ở nhóm {group} ({base_people:~} người), trường hợp {answer} chiếm {share:~%}, so với {others_share:~%} ở {others_people:~} người còn lại.",
     ),
     "difference_mean": (
         "[ Their mean is {mean}, against {overall} overall.]",
         "[ Trung bình của nhóm là {mean}, so với {overall} tính chung.]",
     ),
-    "change": ("{answer} for {before}, and for {after}.", "Tỉ lệ có {answer} đi từ {before} đến {after}."),
+    "change": ("{answer} for {before}, and for {after}.", "Trường hợp {answer} chiếm {before} và {after}."),
     "change_side": (
         "{share:~%} of {base_people:~person|people} in {by_value}",
         "{share:~%} ở {by_value} ({base_people:~} người trả lời)",
@@ -41,7 +41,7 @@ MESSAGES = {
     "change_mean": ("[ The mean went from {before} to {after}.]", "[ Trung bình đi từ {before} đến {after}.]"),
     "change_among_several": (
         "In {by_value}, {answer} for {share:~%} of {base_people:~person|people}, against {others_share:~%} of {others_people:~} in the other sources.",
-        "Ở {by_value}, {share:~%} trong {base_people:~} người có {answer}, so với {others_share:~%} trong {others_people:~} người ở các nguồn còn lại.",
+        "Ở {by_value} ({base_people:~} người), trường hợp {answer} chiếm {share:~%}, so với {others_share:~%} trong {others_people:~} người ở các nguồn còn lại.",
     ),
     "crosstab_tables": ("Tables", "Các bảng"),
     "crosstab_key": (
@@ -64,7 +64,7 @@ MESSAGES = {
     ),
     "segment_shift": (
         "the widest gap is that {answer} for {share:~%} here, against {overall:~%} overall",
-        "chênh lệch lớn nhất: {share:~%} ở nhóm này có {answer}, so với {overall:~%} tính chung",
+        "chênh lệch lớn nhất: trường hợp {answer} chiếm {share:~%} ở nhóm này, so với {overall:~%} tính chung",
     ),
     "try_crosstab": (
         "A verdict says little about shares. To compare those, add `{statement}`.",
