@@ -252,6 +252,13 @@ def analysis():
         "small run",
         small_run(),
     )
+    features = "; ".join(f"optional v{n} set empty {{0}}" for n in range(200))
+    row(
+        "`implications`, 20,000 × 200, a tenth of the answers missing",
+        ruleql(table("gappy", 20_000), f"profile P from s {{ key id; {features} }}\nimplications P"),
+        "small run",
+        small_run(),
+    )
 
 
 def huge():

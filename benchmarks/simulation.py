@@ -233,8 +233,49 @@ def simulate_crosstabs(runs):
         print(f"| {name} | {np.mean([has_a_marked_cell(design, seed) for seed in range(runs)]):.1%} |", flush=True)
 
 
-SIMULATIONS = {"rules": simulate, "findings": simulate_findings, "scorecards": simulate_scorecards}
-SIMULATIONS |= {"crosstabs": simulate_crosstabs}
+def independent_answers(random):
+    """Twelve choices, a multi-select and two grades. A fifth of the people skip the second half of the form."""
+    choices = {f"q{n}": random.choice(list("abc"), ROWS, p=[0.6, 0.3, 0.1]) for n in range(12)}
+    ticks = [";".join(np.array(list("abcdef"))[row]) or "{}" for row in random.random((ROWS, 6)) < 0.3]
+    frame = pl.DataFrame(choices | {"m": ticks, "g0": random.random(ROWS), "g1": random.beta(1, 3, ROWS)})
+    was_asked = pl.Series(random.random(ROWS) > 0.2)
+    frame = frame.with_columns(pl.when(was_asked).then(name).alias(name) for name in frame.columns[6:])
+    return frame.with_columns(weight=np.where(frame["q0"] == "c", 3, 1) * random.lognormal(0, 0.3, ROWS))
+
+
+PAIRS = {
+    "a fifth skip half of the form": Design("ignore weight"),
+    "also weights that go with one answer": Design(WEIGHTS),
+    "also 1 to 5 rows a person": Design("ignore weight; cluster by person", collect=repeated),
+}
+
+
+def chance_edges(design, seed):
+    """How many edges noise gives, and whether any is reliable."""
+    random = np.random.default_rng([seed, 4])
+    frame = design.collect(independent_answers(random), random)
+    spec = f"""source s = "given"
+    profile P from s {{ optional m set; optional g0 number graded; optional g1 number graded; optional *
+        {design.profile} }}
+    implications P"""
+    with ruleql.run(spec, sources={"s": frame}, threads=1) as results:
+        return results.sql("select count(*), count(*) filter (reliable) > 0 from implications where edge").fetchall()[0]
+
+
+def simulate_implications(runs):
+    print("| Design | Noise: edges a run | Noise: any reliable edge |\n|---|---|---|")
+    for name, design in PAIRS.items():
+        edges, false = np.mean([chance_edges(design, seed) for seed in range(runs)], axis=0)
+        print(f"| {name} | {edges:.1f} | {false:.0%} |", flush=True)
+
+
+SIMULATIONS = {
+    "rules": simulate,
+    "implications": simulate_implications,
+    "findings": simulate_findings,
+    "scorecards": simulate_scorecards,
+    "crosstabs": simulate_crosstabs,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

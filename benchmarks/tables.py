@@ -55,6 +55,12 @@ def binary(rows, columns):
     return pl.DataFrame({"id": np.arange(rows), **{f"v{n}": marks[:, n] for n in range(columns)}})
 
 
+def with_gaps(frame, share=0.1):
+    random = np.random.default_rng(3)
+    marks = frame.drop("id").get_columns()
+    return frame.with_columns(mark.scatter(np.flatnonzero(random.random(len(frame)) < share), None) for mark in marks)
+
+
 def dense(rows=8124):
     """In the shape of the UCI mushroom data: 22 skewed, strongly dependent conditions from 23 species."""
     random = np.random.default_rng(2)
@@ -91,6 +97,7 @@ SHAPES = {
     "export": lambda rows: survey(rows, 1999, 0),
     "mixed": lambda rows: survey(rows, 6, 2, options=8, picks=2, unknown=0.02, outcomes=12, extras=True, seed=7),
     "binary": lambda rows: binary(rows, 200),
+    "gappy": lambda rows: with_gaps(binary(rows, 200)),
     "dense": dense,
     "numbers": lambda rows: amounts(rows, 20),
     "blend": lambda rows: amounts(rows, 8, 12, seed=23),

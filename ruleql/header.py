@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ruleql.text import fold, tidy
+
+# A spec's names are looked up in every row that might be the header.
+_folded = lru_cache(4096)(fold)
 
 
 class Columns:
@@ -17,7 +21,7 @@ class Columns:
 
     def named(self, name: str) -> list[int]:
         """The columns of this name; letter case only decides between several."""
-        found = self._by_fold.get(fold(name), [])
+        found = self._by_fold.get(_folded(name), [])
         return [position for position in found if self.names[position] == tidy(name)] or found
 
     def matching(self, pattern: str) -> dict[int, str]:
@@ -26,7 +30,7 @@ class Columns:
 
     def _matching(self, pattern: str) -> dict[int, str]:
         if "*" not in pattern:
-            return {position: self.names[position] for position in self._by_fold.get(fold(pattern), [])}
+            return {position: self.names[position] for position in self._by_fold.get(_folded(pattern), [])}
         first, *middle, last = map(re.escape, tidy(pattern).split("*"))
         # Atomic groups keep a pattern with many stars from backtracking.
         fits = re.compile(first + "".join(f"(?>.*?{part})" for part in middle) + f"(.*){last}", re.I)

@@ -145,16 +145,16 @@ class _Band:
         return self._marked(self.held)
 
     def _marked(self, held: Sets) -> Array:
-        cells = np.zeros((len(held), self.width), np.uint8)
-        cells[held.owners(), held.items] = 1
+        cells = np.zeros((self.width, len(held)), np.uint8)
+        cells[held.items, held.owners()] = 1
         return cells
 
     def fill(self, block: Array, rows: Rows, some: slice) -> None:
         answers = self.question.answers
         codes = rows.codes([answers])[0][some]
         is_small = len(answers) * self.width <= _LOOKUP_CELLS
-        cells = self._lookup.take(codes, axis=0) if is_small else self._marked(self.held.take(codes))
-        block[self.start : self.start + self.width] = cells.T
+        cells = self._lookup.take(codes, axis=1) if is_small else self._marked(self.held.take(codes))
+        block[self.start : self.start + self.width] = cells
         if self.question.is_graded:
             is_number = answers.feature.is_number
             grades = np.nan_to_num(rows.numbers([answers])[0][some]) if is_number else self.question.step_grades[codes]

@@ -138,6 +138,21 @@ def test_the_sql_that_a_cluster_runs_finds_the_same_carriers(case, monkeypatch):
         assert np.array(rows(by_sql, query)) == pytest.approx(np.array(rows(case.results, query)))
 
 
+def test_the_report_leads_with_reliable_edges_and_sets_the_others_apart():
+    """Synthetic: a goes with b in 200 people, and c with d only in the ten who answered them."""
+    lines = [f"| {n % 2} | {n % 2} |   |   |" for n in range(200)]
+    lines += [f"|   |   | {c} | {d} |" for c, d in ["xx"] * 3 + ["xy", "yx"] + ["yy"] * 5]
+    table = "\n".join(["| a | b | c | d |", *lines])
+    results = ruleql.run(
+        f"source s = rows {{\n{table}\n}}\nprofile P from s {{ optional * }}\nimplications P {{ threshold 0.7 }}"
+    )
+    leading, _, rest = " ".join(results.text().split()).partition("Implications that may be chance")
+    assert "4 are reliable and 4 may be chance" in leading
+    assert "“a” is 1 → “b” is 1 100 of 100" in leading and "“c” is" not in leading
+    assert "“c” is x → “d” is x 3 of 4, against 40% overall" in rest
+    assert "★" in rest and "The optimal group has 100 members" in rest
+
+
 def small(profile, settings=""):
     lines = "| a | b | c |\n| 1 | x |   |\n| 2 | y |   |\n| 0 |   | x |\n| 2 |   | y |\n"
     return f"source s = rows {{\n{lines}}}\nprofile P from s {{ {profile} }}\nimplications P {{ {settings} }}"

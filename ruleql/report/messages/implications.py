@@ -27,19 +27,23 @@ MESSAGES = {
         "Mỗi cặp, kể cả tỉ lệ “tính chung”, chỉ tính những người đã trả lời cả hai câu hỏi.",
     ),
     "implications_doubtful": ("Implications that may be chance", "Các quan hệ có thể do ngẫu nhiên"),
-    "graded_variable": ("higher {question}", "{question} cao hơn"),
+    "graded_variable": ("a high grade on {question}", "{question} ở mức cao"),
+    "implications_grades": (
+        "A grade runs from 0 to 1; on a scale, from its first step to its last.",
+        "Mức được tính từ 0 đến 1; với thang đo, 0 là bậc đầu và 1 là bậc cuối.",
+    ),
     "label has": ("has", "có"),
     "evidence graded a": (
-        "{mean:~%} when each counts by their grade on the first[, against {base:~%} of all {people:~person|people}]",
-        "{mean:~%} khi mỗi người được tính theo mức của mình ở vế trái[, so với {base:~%} trong cả {people:~} người]",
+        "{mean:~%} when each counts by their grade on the first[, against {base:~%} overall, among {people:~person|people}]",
+        "{mean:~%} khi mỗi người được tính theo mức của mình ở vế trái[, so với {base:~%} tính chung, trong {people:~} người]",
     ),
     "evidence graded b": (
         "a mean grade of {mean:.2} out of 1 among {people:~person|people}[, against {base:.2} overall]",
         "mức trung bình {mean:.2} trên thang 0–1 ở {people:~} người[, so với {base:.2} tính chung]",
     ),
     "evidence graded ab": (
-        "a mean grade of {mean:.2} out of 1 when each counts by their grade on the first[, against {base:.2} among all {people:~person|people}]",
-        "mức trung bình {mean:.2} trên thang 0–1 khi mỗi người được tính theo mức của mình ở vế trái[, so với {base:.2} trong cả {people:~} người]",
+        "a mean grade of {mean:.2} out of 1 when each counts by their grade on the first[, against {base:.2} overall, among {people:~person|people}]",
+        "mức trung bình {mean:.2} trên thang 0–1 khi mỗi người được tính theo mức của mình ở vế trái[, so với {base:.2} tính chung, trong {people:~} người]",
     ),
     "graph": ("Implicative graph", "Đồ thị hàm ý"),
     "graph_key": (

@@ -64,7 +64,7 @@ def _arrow(layout: Layout, route: list[int], arrow: Arrow) -> Content:
         to_x, to_y = layout.lefts[layout.layer[end]] - 9, layout.y[end]
         path += f"{'L' if path else 'M'}{x:.0f} {y:.0f}"
         path += f"C{x + 30:.0f} {y:.0f} {to_x - 30:.0f} {to_y:.0f} {to_x:.0f} {to_y:.0f}"
-    width = 1 + 4 * arrow.strength
+    width = 1.2 + 4 * arrow.strength
     half = 3 + width / 2
     head = tag("path.arrow", d=f"M{to_x:.0f} {to_y - half:.1f}l9 {half:.1f}l-9 {half:.1f}z")
     kind = "path.link.dashed" if arrow.is_dashed else "path.link"

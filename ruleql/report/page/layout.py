@@ -107,4 +107,9 @@ def _layers(network: Network) -> list[int]:
     for node in reversed(order):
         if before := [layer[start] for start, end in network.arrows if end == node]:
             layer[node] = max(before) + 1
-    return [layer[node] for node in range(len(network.boxes))]
+    # What is not joined to the longest path starts at the left, where a narrow screen shows it.
+    joined = {node: {node} for node in order}
+    for start, end in network.arrows:
+        group = joined[start] | joined[end]
+        joined |= dict.fromkeys(group, group)
+    return [layer[node] - min(layer[other] for other in joined[node]) for node in range(len(network.boxes))]

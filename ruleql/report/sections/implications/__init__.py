@@ -17,7 +17,7 @@ _EDGES = f"FROM implications WHERE table_name = ? AND edge ORDER BY {STRONGEST_F
 _DOUBTFUL = f"FROM implications WHERE table_name = ? AND edge AND NOT reliable ORDER BY {STRONGEST_FIRST} LIMIT ?"
 _TOTALS = """
     SELECT count(*) FILTER (edge) AS edges, count(*) FILTER (edge AND reliable) AS reliable,
-        count(*) FILTER (edge AND NOT reliable) AS doubtful, min(n) < max(n) AS has_gaps
+        count(*) FILTER (edge AND NOT reliable) AS doubtful, min(n) < max(n) AS has_gaps, bool_or(graded) AS has_grades
     FROM implications WHERE table_name = ?
 """
 _MERGES = """
@@ -72,4 +72,8 @@ def _verdict(say: Wording, settings: Record, totals: Record) -> list[str]:
         said.append(say("implications_reliable some", reliable=reliable, doubtful=doubtful))
     else:
         said.append(say("implications_reliable all" if reliable else "implications_reliable none"))
-    return said + [say("implications_bases")] * totals["has_gaps"]
+    if totals["has_gaps"]:
+        said.append(say("implications_bases"))
+    if totals["has_grades"]:
+        said.append(say("implications_grades"))
+    return said

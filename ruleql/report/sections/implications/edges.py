@@ -10,7 +10,7 @@ from ruleql.report.sections.implications.names import Names
 from ruleql.report.wording import Wording
 
 _GRAPH_STEPS = (8, 15, 30, 60, 120, 240)
-_FIRST_GRAPH = 30
+_FIRST_GRAPH = 15
 
 
 class Edges(NamedTuple):
@@ -37,10 +37,7 @@ class Edges(NamedTuple):
         """Ever more of the edges, which come reliable first. The first that is shown has none that may be chance."""
         leading = totals["reliable"] or totals["edges"]
         sizes = sorted({min(size, len(edges)) for size in (*_GRAPH_STEPS, leading)})
-        strongest = max(-edge["implication_index"] for edge in edges)
-        figures = [
-            Figure(self._caption(edges[:size], totals), self._network(edges[:size], strongest)) for size in sizes
-        ]
+        figures = [Figure(self._caption(edges[:size], totals), self._network(edges[:size])) for size in sizes]
         first = max(at for at, size in enumerate(sizes) if size <= min(_FIRST_GRAPH, leading))
         return Steps(self.say("graph_slider"), figures, first)
 
@@ -52,12 +49,14 @@ class Edges(NamedTuple):
         intensity, index = weakest["intensity"], weakest["implication_index"]
         return self.say(key, shown=len(edges), n=reliable or totals["edges"], intensity=intensity, index=index)
 
-    def _network(self, edges: list[Record], strongest: float) -> Network:
-        graph = reduced(edges)
+    def _network(self, edges: list[Record]) -> Network:
+        graph, indices = reduced(edges), [edge["implication_index"] for edge in edges]
+        weakest = max(indices)
+        spread = max(weakest - min(indices), 1)
         arrows = {
             ends: Arrow(
                 f"{self._arrow(edge)}: {self._evidence(edge)}",
-                max(-edge["implication_index"] / strongest, 0) if strongest > 0 else 0,
+                (weakest - edge["implication_index"]) / spread,
                 is_dashed=edge["reliable"] is False,
             )
             for ends, edge in graph.edges.items()
