@@ -13,6 +13,9 @@ from ruleql.authoring.naming import short_names
 from ruleql.authoring.outcome import outcome_lines
 from ruleql.text import shorten, unique_names
 
+_MOST_COMPARED = 300
+"""Features, past which `alike` would slow down a first run."""
+
 
 class Plan(NamedTuple):
     """All that was decided about the files."""
@@ -50,7 +53,8 @@ def spec_text(plan: Plan) -> str:
     for name, path, file in zip(sources, plan.paths, plan.files, strict=True):
         paragraphs.append([f"source {name} = {printer.quoted(path.as_posix())}" + _block(list(file.settings()))])
     paragraphs += [[domain] for domain in domains]
-    paragraphs += [[f"profile Record from {', '.join(sources)}" + _block(body)], ["evaluate Record"]]
+    alike = " { alike 0.7 }" if 1 < len(features) <= _MOST_COMPARED else ""
+    paragraphs += [[f"profile Record from {', '.join(sources)}" + _block(body)], [f"evaluate Record{alike}"]]
     if len(sources) > 1:
         paragraphs.append(["# What changed from one file to the next.", "crosstab Record { by source }"])
     if plan.decided is not None and len(features) > 1:

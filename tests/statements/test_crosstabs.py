@@ -211,6 +211,10 @@ def test_refine_notes_pairs_and_keeps_both(planted, write):
     assert ruleql.refine(write("again.rql", refined)) == refined
 
 
+def test_init_drafts_alike(planted, tmp_path):
+    assert "evaluate Record { alike 0.7 }" in ruleql.init(tmp_path / "d.csv")
+
+
 def test_nobody_to_compare(run, write):
     write("d.csv", "a,b,c,n\nx,,,7\ny,,,7\n")
     profile = 'source s = "d.csv"\nprofile P from s { optional n number; optional * }\n'
