@@ -245,8 +245,8 @@ def independent_answers(random):
 
 PAIRS = {
     "a fifth skip half of the form": Design("ignore weight"),
-    "also weights that go with one answer": Design(WEIGHTS),
-    "also 1 to 5 rows a person": Design("ignore weight; cluster by person", collect=repeated),
+    "skipping, and weights that go with one answer": Design(WEIGHTS),
+    "skipping, and 1 to 5 rows a person": Design("ignore weight; cluster by person", collect=repeated),
 }
 
 
