@@ -59,7 +59,7 @@ def test_no_scaled_weight_is_shown(weighted, report, lang):
         "it is right for 100% (weighted) of 8 people",
         "fix the decision of 49% (weighted) of 200 people",
         "y = yes: 8 certainly, 200 possibly",
-        "g = small → y = yes 100% (weighted) of 8 people, against 62% overall",
+        "“g” is small → “y” is yes 100% (weighted) of 8 people, against 62% overall",
     ],
 )
 def test_every_section_tells_the_people_asked(weighted, sentence):

@@ -19,7 +19,7 @@ MESSAGES = {
         "Tất cả đều đáng tin cậy, kể cả khi tính đến số cặp đã so sánh.",
     ),
     "implications_reliable none": (
-        "None is reliable: with so many pairs compared, chance alone could give the same.",
+        "Allowing for the number of pairs compared, chance alone could give the same, so do not rely on any.",
         "Không quan hệ nào đáng tin cậy: khi so sánh nhiều cặp như vậy, chỉ riêng ngẫu nhiên cũng có thể cho kết quả này.",
     ),
     "implications_bases": (
