@@ -89,18 +89,20 @@ def init(
     decision: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    codebook: PathLike | None = None,
     out: PathLike | None = None,
     force: bool = False,
 ) -> str:
     """A first spec for a data file, or for several with like questions, with every guess written out."""
     from ruleql.authoring.draft import draft
 
-    if not all(isinstance(path, str | os.PathLike) for path in (data, *more)):
+    if not all(isinstance(path, str | os.PathLike) for path in (data, *more, "" if codebook is None else codebook)):
         raise SpecError(
             Diagnostic("a draft is made from a file", hint="save the table as Parquet or CSV, and give its path")
         )
     with own_errors(), workspace() as scratch, closing(Embedded(scratch)) as embedded:
-        text = draft([Path(path) for path in (data, *more)], embedded, decision, encoding, sheet)
+        paths = [Path(path) for path in (data, *more)]
+        text = draft(paths, embedded, decision, encoding, sheet, None if codebook is None else Path(codebook))
         return _saved(text, Path(), out, force)
 
 

@@ -1,7 +1,7 @@
 """Reading a file's columns for a draft: their names, and how often each cell occurs."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from ruleql import printer
 from ruleql.authoring.guesses import IDENTIFIER
@@ -24,7 +24,8 @@ _LONGEST_HEADER = 90
 
 
 class Data:
-    def __init__(self, source: Source, embedded: Embedded, decision: str | None) -> None:
+    def __init__(self, source: Source, embedded: Embedded, decision: str | None, answers: Collection[str] = ()) -> None:
+        """`answers` are folded cells that a codebook gives a meaning, and that are so no markers."""
         # A decision's name shows which sheet and which row hold the header.
         self._embedded, self._mentioned = embedded, [decision] if decision and not decision.isdigit() else []
         self._open(source)
@@ -45,7 +46,7 @@ class Data:
         for cells, found in zip(self.cells, tallies, strict=True):
             for raw, count in zip(found.cells, found.mass.people.tolist(), strict=True):
                 text = raw if raw and raw.startswith(LIST_START) else spelling(raw or "")
-                if text.casefold() in _MISSING:
+                if text.casefold() in _MISSING and text.casefold() not in answers:
                     self.markers.setdefault(text.casefold(), text)
                 elif text not in ("", "*"):
                     cells[text] += int(count)

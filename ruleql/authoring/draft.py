@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from ruleql.authoring.codebooks.domains import answers_of
+from ruleql.authoring.codebooks.fitting import with_codebook
+from ruleql.authoring.codebooks.reading import read_codebook
 from ruleql.authoring.columns import Data, Together
 from ruleql.authoring.entries import guessed_entries, weight_column
 from ruleql.authoring.writing import Plan, spec_text
@@ -13,15 +16,23 @@ from ruleql.sources.database import Embedded
 
 
 def draft(
-    paths: Sequence[Path], embedded: Embedded, decision: str | None, encoding: str | None, sheet: str | None
+    paths: Sequence[Path],
+    embedded: Embedded,
+    decision: str | None,
+    encoding: str | None,
+    sheet: str | None,
+    codebook: Path | None = None,
 ) -> str:
-    files = _read(paths, embedded, decision, encoding, sheet)
+    questions = read_codebook(codebook, embedded) if codebook else []
+    files = _read(paths, embedded, decision, encoding, sheet, answers_of(questions))
     data = files[0] if len(files) == 1 else Together(files)
     boxes = data.boxes_named(decision) if decision else None
     decided = boxes.columns[0] if boxes else data.column(decision) if decision else None
     key, weight = data.key(decided), weight_column(data, decided)
     entries = list(guessed_entries(data, {*key[-1:], weight}, None if boxes else decided))
     plan = Plan(paths, files, data, key, weight, entries, decided)
+    if codebook:
+        plan = with_codebook(plan, questions, codebook)
     if all(entry.guess.ignored for entry in plan.entries):
         raise data_error(
             "every column looks like free text, a date or an identifier", "write the profile by hand", str(paths[0])
@@ -30,13 +41,18 @@ def draft(
 
 
 def _read(
-    paths: Sequence[Path], embedded: Embedded, decision: str | None, encoding: str | None, sheet: str | None
+    paths: Sequence[Path],
+    embedded: Embedded,
+    decision: str | None,
+    encoding: str | None,
+    sheet: str | None,
+    answers: set[str],
 ) -> list[Data]:
     if mistake := encoding and encoding_mistake(encoding):
         raise SpecError(mistake)
     try:
         sources = (Source("data", File(path), encoding=encoding or "utf-8", sheet=sheet) for path in paths)
-        return [Data(source, embedded, decision) for source in sources]
+        return [Data(source, embedded, decision, answers) for source in sources]
     except DataError as error:
         on_the_command_line = (
             "run it again with --encoding cp1252 for Western Windows, or --encoding cp1258 for Vietnamese"

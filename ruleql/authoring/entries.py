@@ -21,6 +21,8 @@ class Entry(NamedTuple):
     position: int
     when: str = ""
     """Who was asked, as a spec writes the condition."""
+    wording: str = ""
+    """The question as it was put, where the header does not say it."""
 
 
 def weight_column(data: Data, decision: int | None) -> int | None:
@@ -40,14 +42,19 @@ def guessed_entries(data: Data, used: set[int | None], decision: int | None) -> 
         if not {decision, *used} & set(boxes.columns)
     }
     used = used.union(data.header.spare, *(boxes.columns for boxes in groups.values()))
-    for at, name in enumerate(data.names):
-        question = (data.header.labels[at] if data.header.labels else "") or name
+    for at in range(len(data.names)):
         if at in groups:
             yield _boxes(data, groups[at])
         elif at not in used:
-            guessed = guess(name, data.cells[at], at in data.header.lists, at == decision)
-            origin = f"from {data.reference(at)}" if data.is_named(at) else f"from column {at + 1}"
-            yield Entry(name if short_name(name) == name else question, origin, guessed, at)
+            yield column_entry(data, at, at == decision)
+
+
+def column_entry(data: Data, at: int, is_decision: bool) -> Entry:
+    name = data.names[at]
+    question = (data.header.labels[at] if data.header.labels else "") or name
+    guessed = guess(name, data.cells[at], at in data.header.lists, is_decision)
+    origin = f"from {data.reference(at)}" if data.is_named(at) else f"from column {at + 1}"
+    return Entry(name if short_name(name) == name else question, origin, guessed, at)
 
 
 def _boxes(data: Data, boxes: Boxes) -> Entry:

@@ -33,6 +33,8 @@ class Guess(NamedTuple):
     ignored: bool = False
     median: str | None = None
     """Of a number, as a spec writes it."""
+    spellings: tuple[tuple[str, ...], ...] = ()
+    """For each member, the cells that stand for it, where a codebook gives them."""
 
 
 def merged(cells: Counts) -> Counter[str]:

@@ -27,9 +27,13 @@ def value_list(members: Sequence[str], used: int, indent: str = "") -> str:
     return "{\n" + "".join(f"{indent}   {line}\n" for line in lines) + indent + "}"
 
 
-def feature_lines(head: str, origin: str, clauses: str, members: Sequence[str], comment: str) -> list[str]:
+def feature_lines(
+    head: str, origin: str, clauses: str, members: Sequence[str], comment: str, when: str = ""
+) -> list[str]:
     text = " ".join(filter(None, [head, origin, clauses]))
     if members:
         text += f" in {value_list(members, len(text) + 8)}"
+    if when:
+        text += f" when {when}"
     first, *rest = text.split("\n")
     return [first.rstrip() + (f"  # {comment}" if comment else ""), *rest]

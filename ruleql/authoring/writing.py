@@ -8,9 +8,11 @@ from typing import NamedTuple
 from ruleql import printer
 from ruleql.authoring.columns import Data
 from ruleql.authoring.entries import Entry
-from ruleql.authoring.layout import feature_lines, value_list
+from ruleql.authoring.guesses import Guess
+from ruleql.authoring.layout import feature_lines, member, value_list
 from ruleql.authoring.naming import short_names
 from ruleql.authoring.outcome import outcome_lines
+from ruleql.model import Value
 from ruleql.text import shorten, unique_names
 
 _MOST_COMPARED = 300
@@ -44,10 +46,7 @@ def spec_text(plan: Plan) -> str:
     features = {entry.position: entry for entry in plan.entries if not entry.guess.ignored}
     names, shared = feature_names(plan), _shared_domains(list(features.values()))
     sources = ["data"] if len(plan.paths) == 1 else unique_names(map(_source_name, plan.paths))
-    domains = [
-        f"domain {domain} = {value_list(list(map(printer.value_word, members)), 20)}"
-        for members, domain in dict(shared.values()).items()
-    ]
+    domains = [f"domain {domain} = {value_list(members, 20)}" for members, domain in dict(shared.values()).items()]
     body = _paragraphs(_object_lines(plan), _features_lines(plan, names, shared), _ignore_lines(plan))
     paragraphs = [_opening(plan)]
     for name, path, file in zip(sources, plan.paths, plan.files, strict=True):
@@ -96,13 +95,18 @@ def _features_lines(
         name = printer.word(names[entry.position])
         origin = "" if entry.origin == f"from {name}" else entry.origin
         head = f"{'mandatory' if entry.position == plan.decided else 'optional '} {name:{width}}"
-        clauses = [f"when {entry.when}" if entry.when else "", entry.guess.clauses]
-        listed = list(map(printer.value_word, entry.guess.members))
+        clauses = [f"question {printer.quoted(entry.wording)}" if entry.wording else "", entry.guess.clauses]
+        listed = _members(entry.guess)
         if entry.position in shared:
             clauses.append(f"in {shared[entry.position][1]}")
-            listed = []
-        lines += feature_lines(head, origin, " ".join(filter(None, clauses)), listed, entry.guess.comment)
+            listed = ()
+        lines += feature_lines(head, origin, " ".join(filter(None, clauses)), listed, entry.guess.comment, entry.when)
     return lines
+
+
+def _members(guess: Guess) -> tuple[str, ...]:
+    spellings = guess.spellings or [(name,) for name in guess.members]
+    return tuple(map(member, map(Value, guess.members, spellings)))
 
 
 def _ignore_lines(plan: Plan) -> list[str]:
@@ -119,11 +123,11 @@ def _shared_domains(features: Sequence[Entry]) -> dict[int, tuple[tuple[str, ...
     """By column: the values and the name of a long domain that several features have."""
     users: dict[tuple[str, ...], list[Entry]] = {}
     for entry in features:
-        members = entry.guess.members
+        members = _members(entry.guess)
         users.setdefault(members if "ordered" in entry.guess.clauses else tuple(sorted(members)), []).append(entry)
     common = [entries for members, entries in users.items() if len(entries) > 1 and len("".join(members)) > 20]
     return {
-        entry.position: (entries[0].guess.members, f"Answers{number}")
+        entry.position: (_members(entries[0].guess), f"Answers{number}")
         for number, entries in enumerate(common, 1)
         for entry in entries
     }

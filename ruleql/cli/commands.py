@@ -167,12 +167,18 @@ def init(
         str | None, typer.Option(metavar="NAME", help="For text that is not UTF-8, such as cp1252.")
     ] = None,
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = None,
+    codebook: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Questions and labels: a table of codes, a REDCap dictionary or an XLSForm."),
+    ] = None,
     out: SpecOut = None,
     force: Force = False,
 ) -> None:
     """Draft a first spec for a data file."""
     with reporting():
-        text = ruleql.init(*data, decision=decision, encoding=encoding, sheet=sheet, out=out, force=force)
+        text = ruleql.init(
+            *data, decision=decision, encoding=encoding, sheet=sheet, codebook=codebook, out=out, force=force
+        )
         _show_spec(text, out)
 
 

@@ -1,0 +1,1 @@
+"""`init --codebook`: a survey's questions, labels and skip logic, fitted to the columns of its data."""

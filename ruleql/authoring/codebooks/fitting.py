@@ -1,0 +1,91 @@
+"""Writing a codebook into the plan of a draft, and saying where the two do not fit."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ruleql.authoring.codebooks import features, skips
+from ruleql.authoring.codebooks.features import Described
+from ruleql.authoring.codebooks.logic import Untranslatable
+from ruleql.authoring.codebooks.matching import Match, matches
+from ruleql.authoring.codebooks.questions import Question
+from ruleql.authoring.entries import Entry, column_entry
+from ruleql.authoring.multiselects import tick_boxes
+from ruleql.authoring.writing import Plan, feature_names
+from ruleql.diagnostics import data_error, listing, nearest
+from ruleql.text import fold, printable, tidy
+
+
+def with_codebook(plan: Plan, questions: Sequence[Question], path: Path) -> Plan:
+    matched = matches(questions, plan.data)
+    if not any(match.columns for match in matched):
+        message = f"the codebook describes no column of the data, which has {listing(plan.data.names, 5)}"
+        hint = f"it describes {listing([question.name for question in questions], 5) or 'nothing'}"
+        raise data_error(message, hint, str(path))
+    reserved = {*plan.key[-1:], plan.weight}
+    entries = _loose_entries(plan, {at for match in matched for at in match.columns})
+    described: list[Described] = []
+    misfits = list(_unmatched(matched, plan))
+    for match in (match for match in matched if match.columns and reserved.isdisjoint(match.columns)):
+        if found := _described(match, entries, plan):
+            described.append(found)
+            misfits += [f"{match.question.name}: {misfit}" for misfit in found.misfits]
+            entries = {at: entry for at, entry in entries.items() if at not in match.columns}
+            entries[found.entry.position] = found.entry._replace(
+                question=match.question.name, wording=match.question.text
+            )
+            if plan.decided in match.columns:
+                plan = plan._replace(decided=found.entry.position)
+        else:
+            misfits.append(f"{match.question.name}: its columns are no tick boxes side by side, and stay apart")
+    plan = plan._replace(entries=[entries[at] for at in sorted(entries)])
+    entries |= {entry.position: entry for entry in _with_logic(described, plan)}
+    verdict = "Where it does not fit the data:" if misfits else "It fits the data."
+    notes = [f"Questions, labels and skip logic come from {tidy(path.name)}. {verdict}"]
+    notes += [f"  {printable(tidy(misfit))}" for misfit in misfits]
+    return plan._replace(entries=[entries[at] for at in sorted(entries)], notes=[*plan.notes, *notes])
+
+
+def _loose_entries(plan: Plan, described: set[int]) -> dict[int, Entry]:
+    """The plan's entries by position, with one for each column of the tick boxes that the codebook describes."""
+    data, entries = plan.data, {entry.position: entry for entry in plan.entries}
+    groups = [boxes.columns for boxes in tick_boxes(data.names, data.cells) if not described.isdisjoint(boxes.columns)]
+    grouped = {at for columns in groups for at in columns}
+    loose = grouped.union(described - entries.keys()) - {*plan.key[-1:], plan.weight}
+    return entries | {at: column_entry(data, at, at == plan.decided) for at in loose}
+
+
+def _described(match: Match, entries: dict[int, Entry], plan: Plan) -> Described | None:
+    """Where an export has a multi-select both ways, tick boxes are surer than text to be split."""
+    if match.boxes and (boxes := features.ticked(match, plan.data)):
+        return boxes
+    if match.column is None:
+        return None
+    return features.single(match.question, entries[match.column], plan.data, match.column == plan.decided)
+
+
+def _unmatched(matched: Sequence[Match], plan: Plan) -> Iterator[str]:
+    known = {at for match in matched for at in match.columns} | plan.data.header.spare
+    others = [name for at, name in enumerate(plan.data.names) if at not in known]
+    for name in (match.question.name for match in matched if not match.columns):
+        close = nearest(name, others, cutoff=0.8)
+        yield f"{name}: not in the data" + (f"; is it {close}?" if close else "")
+    yield from (f"{name}: not in the codebook" for name in others)
+
+
+def _with_logic(described: Sequence[Described], plan: Plan) -> Iterator[Entry]:
+    names, entries = feature_names(plan), {entry.position: entry for entry in plan.entries}
+    earlier: dict[str, Described] = {}
+    for asked in (asked for asked in described if asked.entry.position in names):
+        entry, logic = entries[asked.entry.position], asked.question.logic
+        comments, is_settled = [entry.guess.comment, asked.question.remark], True
+        try:
+            entry = entry._replace(when=skips.when(asked, earlier, names, plan.files)) if logic else entry
+        except Untranslatable as reason:
+            comments.append(f"asked if {logic} (no `when`: {reason})")
+            is_settled = False
+        # Where every box of everyone who was asked is written out, no tick is an answer.
+        is_full = all(plan.data.cells[at].total() == plan.data.rows for at in asked.columns)
+        empty = ' empty {""}' if asked.boxes and is_full and is_settled else ""
+        comment = printable(tidy("; ".join(filter(None, comments))))
+        yield entry._replace(guess=entry.guess._replace(clauses=entry.guess.clauses + empty, comment=comment))
+        earlier[fold(asked.question.name)] = asked
