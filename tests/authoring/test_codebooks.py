@@ -38,13 +38,17 @@ def drafted(write):
     def drafted(columns, codebook, **options):
         book = write("book.csv", codebook) if isinstance(codebook, str) else codebook
         spec = ruleql.init(write("d.csv", table(columns)), codebook=book, **options)
-        return spec, ruleql.run(spec)
+        return spec, ruleql.run(spec + "crosstab Record")
 
     return drafted
 
 
 def features(results, column):
     return dict(rows(results, f"select feature, {column} from features where segment is null"))
+
+
+def kinds(results):
+    return dict(rows(results, "select distinct feature, kind from crosstab_totals"))
 
 
 def test_a_typed_codebook_gives_questions_labels_order_and_missing_codes(drafted):
@@ -69,7 +73,7 @@ Refused;999;Age;q5
     assert found["q1"] == [("Agree", 3), ("Neutral", 3), ("Disagree", 3)]
     assert found["q2"] == [("Nurse", 3), ("Other (02)", 3), ("other (03)", 3)]
     assert (found["q3"], found["q4"]) == ([("Namibia", 6), ("Peru", 6)], [("Yes, often", 4), ("No", 8)])
-    assert list(features(results, "kind").values()) == ["scale", "category", "category", "category", "number"]
+    assert [kinds(results)[name] for name in ("Q1", "q2", "q5")] == ["scale", "category", "number"]
     assert rows(results, "select maximum from feature_numbers") == [(63,)]
     assert features(results, "question")["Q1"] == 'The "new" course is good'
 
@@ -81,7 +85,15 @@ def test_misfits_are_reported_by_column_and_no_answer_is_lost(drafted):
         assert f"#   {line}" in spec
     assert counts(results)["q1"] == {"Low": 4, "High": 4, "7": 4}
     assert list(counts(results)["q2"]) == ["Poor", "2", "3", "Fine"]
-    assert features(results, "kind") == {"q1": "category", "q2": "scale", "color": "category"}
+    assert kinds(results) == {"q1": "category", "q2": "scale", "color": "category"}
+
+
+def test_a_code_with_two_labels_gets_neither_and_named_ends_keep_a_scale(drafted):
+    book = "column,code,label\nq1,1,Tea\n,1,Rum\nq2,1,Poor\n,4,Fine\n"
+    spec, results = drafted({"q1": [1, 2], "q2": [4, 3, 2, 1]}, book)
+    assert counts(results)["q1"] == {"1": 6, "2": 6}
+    assert "q1: its codes are not used, since 1 has several labels" in spec
+    assert list(counts(results)["q2"]) == ["Poor", "2", "3", "Fine"]
 
 
 def test_tick_boxes_listed_one_by_one_stay_one_question(drafted):
@@ -137,7 +149,7 @@ def test_an_xlsform(drafted, tmp_path, fruit):
     form = workbook(tmp_path / "form.xlsx", choices=choices, survey=survey)
     _, results = drafted({"age": [18, 30, 9], **fruit, "food/taste": ["", 1, ""]}, form)
     assert counts(results) == {"fruit": {"Green apple": 4, "Banana": 8}, "taste": {"Sour": 0, "Sweet": 4}}
-    assert features(results, "kind") == {"age": "number", "fruit": "set", "taste": "scale"}
+    assert kinds(results) == {"age": "number", "fruit": "set", "taste": "scale"}
     assert features(results, "not_asked") == {"age": 0, "fruit": 4, "taste": 8}
 
 

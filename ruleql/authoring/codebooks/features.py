@@ -17,6 +17,8 @@ from ruleql.model import Value
 from ruleql.text import LIST_SEPARATOR, LIST_START, NUMBER, fold
 
 _MOST_STRAYS = 200
+_STRAYS_A_LABEL = 5
+"""With more numbers than this to a label, the labels explain some amounts and are no list of codes."""
 _UNTICKED = NOT_TICKS | {"unchecked", "not selected", "n"}
 
 
@@ -53,6 +55,9 @@ def _items(cell: str, separator: str) -> list[str]:
 
 def single(question: Question, entry: Entry, data: Data, is_decision: bool) -> Described:
     """`entry` is what the data alone suggests for its column."""
+    meanings = Counter(fold(choice.code) for choice in set(question.choices))
+    if twice := [code for code, number in meanings.items() if number > 1]:
+        return Described(entry, question, misfits=(f"its codes are not used, since {twice[0]} has several labels",))
     cells = data.cells[entry.position]
     is_list = entry.position in data.header.lists
     off = no_answers(question, True)
@@ -60,7 +65,8 @@ def single(question: Question, entry: Entry, data: Data, is_decision: bool) -> D
     seems_joined = entry.guess.clauses.startswith("set") and bool(amounts.strays)
     if question.choices and (question.kind is Kind.MULTIPLE or is_list or seems_joined):
         return _joined(question, entry, cells)
-    is_open = len(amounts.strays) > len(amounts.values) - len(amounts.strays) and entry.guess.median is not None
+    labelled = len(amounts.values) - len(amounts.strays)
+    is_open = len(amounts.strays) > _STRAYS_A_LABEL * labelled and entry.guess.median is not None
     if question.kind is Kind.NUMBER or (question.kind is Kind.UNSAID and is_open):
         return _uncoded(question, entry, cells, amounts, is_decision)
     if all(choice in off for choice in question.choices):
@@ -83,7 +89,9 @@ def _uncoded(question: Question, entry: Entry, cells: Counter[str], found: Coded
     elif question.kind in (Kind.SCALE, Kind.CATEGORY) and not words:
         guessed = Guess("ordered" * (question.kind is Kind.SCALE))
     explained = [
-        f"{choice.code} is {choice.label}" for choice in question.choices if choice.label and choice.code not in gone
+        f"{choice.code} is {choice.label}"
+        for choice in question.choices
+        if choice.label and fold(choice.code) not in gone
     ]
     guessed = _with_missing(guessed, found.missing)._replace(comment=guessed.comment or listing(explained))
     entry = entry._replace(guess=guessed)
@@ -110,9 +118,12 @@ def _with_missing(guessed: Guess, missing: Iterable[str]) -> Guess:
 def _category(question: Question, entry: Entry, cells: Counter[str]) -> Described:
     is_ordered = is_scale(question)
     found = coded(question.choices, no_answers(question, is_ordered), cells)
+    names_ends = bool(found.strays) and "ordered" in entry.guess.clauses and len(question.choices) <= 3
+    has_gaps = lie_between(found.strays, found.values.keys() - set(found.strays))
+    is_ordered |= names_ends and has_gaps and question.kind is Kind.UNSAID
     comment = ""
     if found.strays and is_ordered:
-        if lie_between(found.strays, found.values.keys() - set(found.strays)):
+        if has_gaps:
             found = found._replace(values=dict(sorted(found.values.items(), key=lambda pair: float(pair[0]))))
         else:
             is_ordered, comment = (
@@ -124,19 +135,21 @@ def _category(question: Question, entry: Entry, cells: Counter[str]) -> Describe
 
 def _joined(question: Question, entry: Entry, cells: Counter[str]) -> Described:
     """Several answers in a cell, split where that gives the most known codes."""
-    readings = []
-    for separator in (";", " ", ",", "|"):
-        items: Counter[str] = Counter()
-        for cell, count in cells.items():
-            items.update(dict.fromkeys(_items(cell, separator), count))
-        found = coded(question.choices, no_answers(question, False), items)
-        readings.append((sum(items[stray] for stray in found.strays), len(readings), separator, items, found))
-    _, _, separator, items, found = min(readings)
+    readings = (_split(question, cells, separator) for separator in (";", " ", ",", "|"))
+    separator, items, found = min(readings, key=lambda reading: sum(reading[1][stray] for stray in reading[2].strays))
+    # A run keeps a label that holds the separator whole, so its parts are no strays.
     if any(separator in text for value in found.values.values() for text in value.spellings) and found.strays:
         found = found._replace(values={})
     clauses = "set" if separator == ";" else f"set split {printer.quoted(separator)}"
     described = _listed(question, entry, found, items, Guess(clauses))
     return described._replace(separator=separator) if described.values else described
+
+
+def _split(question: Question, cells: Counter[str], separator: str) -> tuple[str, Counter[str], Coded]:
+    items: Counter[str] = Counter()
+    for cell, count in cells.items():
+        items.update(dict.fromkeys(_items(cell, separator), count))
+    return separator, items, coded(question.choices, no_answers(question, False), items)
 
 
 def _listed(question: Question, entry: Entry, found: Coded, cells: Counter[str], guessed: Guess) -> Described:
@@ -157,7 +170,8 @@ def ticked(match: Match, data: Data) -> Described | None:
     """One column an option; None if the columns hold more than ticks, or no `from` picks just them."""
     ticks = {at: set(map(fold, data.cells[at])) - _UNTICKED for at in match.boxes}
     marks = sorted(set().union(*ticks.values())) or ["1"]
-    if any(len(found) > 1 for found in ticks.values()):
+    repeat_options = all(tick in fold(data.names[at]) for at, found in ticks.items() for tick in found)
+    if any(len(found) > 1 for found in ticks.values()) or not (len(marks) == 1 or repeat_options):
         return None
     first, last = min(match.boxes), max(match.boxes)
     pattern = match.stem + "*" + {"=": ")", "[": "]"}.get(match.stem[-1], "")

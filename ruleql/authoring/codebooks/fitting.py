@@ -24,7 +24,7 @@ def with_codebook(plan: Plan, questions: Sequence[Question], path: Path) -> Plan
     reserved = {*plan.key[-1:], plan.weight}
     entries = _loose_entries(plan, {at for match in matched for at in match.columns})
     described: list[Described] = []
-    misfits = list(_unmatched(matched, plan))
+    misfits: list[str] = []
     for match in (match for match in matched if match.columns and reserved.isdisjoint(match.columns)):
         if found := _described(match, entries, plan):
             described.append(found)
@@ -39,6 +39,7 @@ def with_codebook(plan: Plan, questions: Sequence[Question], path: Path) -> Plan
             misfits.append(f"{match.question.name}: its columns are no tick boxes side by side, and stay apart")
     plan = plan._replace(entries=[entries[at] for at in sorted(entries)])
     entries |= {entry.position: entry for entry in _with_logic(described, plan)}
+    misfits += _unmatched(matched, plan)
     verdict = "Where it does not fit the data:" if misfits else "It fits the data."
     notes = [f"Questions, labels and skip logic come from {tidy(path.name)}. {verdict}"]
     notes += [f"  {printable(tidy(misfit))}" for misfit in misfits]
