@@ -38,7 +38,7 @@ def drafted(write):
     def drafted(columns, codebook, **options):
         book = write("book.csv", codebook) if isinstance(codebook, str) else codebook
         spec = ruleql.init(write("d.csv", table(columns)), codebook=book, **options)
-        return spec, ruleql.run(spec + "crosstab Record")
+        return spec, ruleql.run(spec + "table Every from Record { conditions * }")
 
     return drafted
 
@@ -48,7 +48,7 @@ def features(results, column):
 
 
 def kinds(results):
-    return dict(rows(results, "select distinct feature, kind from crosstab_totals"))
+    return dict(rows(results, "select distinct feature, kind from table_features"))
 
 
 def test_a_typed_codebook_gives_questions_labels_order_and_missing_codes(drafted):

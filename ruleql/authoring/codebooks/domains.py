@@ -76,7 +76,9 @@ def coded(choices: Sequence[Choice], missing: Sequence[Choice], cells: Collectio
             strays.append(cell)
     strays.sort(key=lambda cell: (0, float(cell), "") if NUMBER.fullmatch(cell) else (1, 0, cell))
     gone = dict.fromkeys(fold(choice.code) for choice in missing)
-    kept = [every[code] for code in dict.fromkeys(fold(choice.code) for choice in choices) if code not in gone]
+    # A star is an unknown answer in every spec.
+    listed = dict.fromkeys(fold(choice.code) for choice in choices if choice.code != "*")
+    kept = [every[code] for code in listed if code not in gone]
     kept += [Choice(cell, "") for cell in strays]
     values = {
         fold(choice.code): Value(name, tuple(spelt.get(fold(choice.code), [choice.code])))
