@@ -152,7 +152,7 @@ def test_counts_and_shares_are_about(rounded):
     assert "P: about 100 objects" in text and re.search(r"small \S+ ≈20 ≈20%", text)
     assert "about 20 of 20, against about 35% overall; fewer than 5 counter-examples about 100%" in text
     assert "for about 100% of this group (about 20 of 20)" in page(rounded)
-    assert "khoảng 20 trên 20, so với khoảng 35% tính chung; dưới 5 phản ví dụ" in terminal(rounded, "vi")
+    assert "khoảng 20 trong số 20, so với mức chung khoảng 35%; dưới 5 ngoại lệ" in terminal(rounded, "vi")
 
 
 def test_the_receipt_says_what_is_hidden_and_no_spec_is_shown(rounded):

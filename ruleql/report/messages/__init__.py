@@ -7,6 +7,24 @@
                also {n:~row|rows}, and {x:~%} for a share of people
 {n:the ~}      "the 15", or "about 15" without the article
 [, of {n}]     a part that is left out where one of its fields is null
+
+The Vietnamese is model-written, and no native speaker has reviewed it. Write it as Vietnamese, and not word for word.
+One word stands for one idea, here and in the errors:
+
+confidence              độ tin cậy (only this)      reliable              có ý nghĩa thống kê
+95% interval            khoảng ước lượng 95%        may be chance         có thể do ngẫu nhiên
+support                 độ hỗ trợ                   against 20% overall   so với mức chung 20%
+rule, condition         luật, điều kiện             3 of 8                3 trong số 8
+finding                 phát hiện                   counter-example       ngoại lệ
+outcome                 kết quả                     stored results        tệp kết quả
+predict, foretell       dự báo                      risk                  nguy cơ
+scorecard               thẻ điểm                    held out              phần để riêng
+question, answer        câu hỏi, câu trả lời        feature, value        đặc trưng, giá trị
+object, person          đối tượng, người            form, scale           phiếu, thang đo
+group, segment          nhóm, phân nhóm             class (of a tree)     lớp
+missing, unknown        không trả lời, không rõ     share, weight         tỉ lệ, trọng số
+implication, intensity  hàm ý, cường độ hàm ý       significant level     mức nổi bật
+spec, source, profile   đặc tả, nguồn, hồ sơ        file, sheet, row      tệp, trang tính, dòng
 """
 
 from ruleql.report.messages import (

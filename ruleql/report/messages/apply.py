@@ -4,45 +4,45 @@ MESSAGES = {
     "application": ("{name}, applied to {source}", "Áp dụng {name} cho {source}"),
     "applied": (
         "{what} matches {covered:~} of {n:object|objects}[ ({share:~%})].",
-        "Có {what} khớp với {covered:~} trên {n} đối tượng[ ({share:~%})].",
+        "{what} áp dụng được cho {covered:~} trong số {n} đối tượng[ ({share:~%})].",
     ),
     "applied weighted": (
         "{what} matches [{covered:~} of {n:person|people}: ]{share:~%}, weighted.",
-        "Có {what} khớp với [{covered:~} trên {n} người: ]{share:~%} theo trọng số.",
+        "{what} áp dụng được cho [{covered:~} trong số {n} người, tức ]{share:~%} theo trọng số.",
     ),
     "applied to few": (
         "It has {n:~object|objects}: too few to say more.",
-        "Có {n:~} đối tượng: quá ít để nói gì thêm.",
+        "Chỉ có {n:~} đối tượng, quá ít để nhận xét.",
     ),
     "accuracy": (
         "Where it matches, {what} is right for {correct:~} of {n} ({share:~%}).",
-        "Khi khớp, {what} đúng {correct:~} trên {n} ({share:~%}).",
+        "Khi áp dụng được, {what} đúng với {correct:~} trong số {n} đối tượng ({share:~%}).",
     ),
     "accuracy weighted": (
         "Where it matches, {what} is right for {share:~%} (weighted)[ of {n:~person|people}].",
-        "Khi khớp, {what} đúng {share:~%} (có trọng số)[ trong {n:~} người].",
+        "Khi áp dụng được, {what} đúng với {share:~%} (có trọng số)[ trong {n:~} người].",
     ),
     "baseline": (
         "Always answering {majority} would be right for {share:~%} of the {known} whose decision is known.",
-        "Nếu luôn chọn {majority} thì đúng {share:~%} trong {known} trường hợp đã biết quyết định.",
+        "Nếu luôn đoán là {majority} thì đúng {share:~%} trong {known} trường hợp đã biết kết quả.",
     ),
     "baseline few": (
         "Always answering {majority} would be right for {n:~}.",
-        "Nếu luôn chọn {majority} thì đúng {n:~} trường hợp.",
+        "Nếu luôn đoán là {majority} thì đúng {n:~} trường hợp.",
     ),
     "baseline weighted": (
         "Always answering {majority} would be right for {share:~%} (weighted) of all whose decision is known.",
-        "Nếu luôn chọn {majority} thì đúng {share:~%} (có trọng số) số trường hợp đã biết quyết định.",
+        "Nếu luôn đoán là {majority} thì đúng {share:~%} (có trọng số) số trường hợp đã biết kết quả.",
     ),
-    "a_rule": ("A rule", "luật"),
-    "a_finding": ("A finding", "phát hiện"),
-    "the_prediction": ("it", "dự đoán"),
+    "a_rule": ("A rule", "Các luật"),
+    "a_finding": ("A finding", "Các phát hiện"),
+    "the_prediction": ("it", "dự báo"),
     "the_first_suggestion": ("the first suggestion", "gợi ý đầu tiên"),
     "by_chance": (
         "Given out at random, the same answers would be right for {share:~%}.",
-        "Nếu gán ngẫu nhiên chính các dự đoán đó thì đúng {share:~%}.",
+        "Nếu gán ngẫu nhiên chính các dự báo đó thì đúng {share:~%}.",
     ),
-    "predicted": ("Predicted for {n}: {conclusion}", "Dự đoán cho {n} đối tượng: {conclusion}"),
+    "predicted": ("Predicted for {n}: {conclusion}", "Dự báo cho {n} đối tượng: {conclusion}"),
     "suggested": (
         "Suggested for {n}, and first for {first}: {conclusion}",
         "Gợi ý cho {n} đối tượng, trong đó {first} là gợi ý đầu tiên: {conclusion}",

@@ -12,7 +12,7 @@ MESSAGES = {
     ),
     "nothing rounded": (
         "There is nothing more to show: the spec only loads data, or its results are about too few people.",
-        "Không còn gì để hiện: đặc tả chỉ nạp dữ liệu, hoặc kết quả liên quan đến quá ít người.",
+        "Không còn gì để hiển thị: đặc tả chỉ nạp dữ liệu, hoặc kết quả liên quan đến quá ít người.",
     ),
     "and": ("and", "và"),
     "or": ("or", "hoặc"),
@@ -27,17 +27,17 @@ MESSAGES = {
     ),
     "weighted without people": (
         "Shares are weighted. These results do not say how many people are behind each; run the spec again to see.",
-        "Các tỉ lệ có trọng số. Kết quả này không ghi số người ứng với mỗi tỉ lệ; hãy chạy lại đặc tả để xem.",
+        "Các tỉ lệ có trọng số. Tệp kết quả này không ghi số người ứng với mỗi tỉ lệ; hãy chạy lại đặc tả để xem.",
     ),
     "evidence": (
         "{n_ab:~} of {n_a}[, against {base:~%} overall]",
-        "{n_ab:~} trên {n_a}[, so với {base:~%} tính chung]",
+        "{n_ab:~} trong số {n_a}[, so với mức chung {base:~%}]",
     ),
     "evidence weighted": (
         "{share:~%} (weighted)[ of {people:~person|people}][, against {base:~%} overall]",
-        "{share:~%} (có trọng số)[ trong {people:~} người][, so với {base:~%} tính chung]",
+        "{share:~%} (có trọng số)[ trong {people:~} người][, so với mức chung {base:~%}]",
     ),
-    "no_match": ("no object satisfies the premise", "không đối tượng nào thỏa vế trái"),
+    "no_match": ("no object satisfies the premise", "không đối tượng nào thỏa điều kiện"),
     "no_match rounded": ("too few objects to measure", "quá ít đối tượng nên không đo được"),
     "little_weight": (
         "{people:~person|people}, of too little weight to measure",
@@ -49,6 +49,6 @@ MESSAGES = {
     ),
     "not_causes": (
         "A rule shows what goes together, and not what causes what.",
-        "Luật cho thấy những gì đi cùng nhau, không phải quan hệ nhân quả.",
+        "Luật chỉ cho biết những điều thường đi cùng nhau, không cho biết đâu là nguyên nhân.",
     ),
 }

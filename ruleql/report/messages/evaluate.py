@@ -1,40 +1,40 @@
 """What is said of `evaluate`."""
 
 MESSAGES = {
-    "features": ("Features of {name}", "Các đặc trưng của {name}"),
+    "features": ("Features of {name}", "Các câu hỏi của {name}"),
     "features_summary": (
         "{keep} of the {n:question|questions} judged tell people apart.",
-        "{keep} trong {n} câu hỏi được xét là đặc trưng hữu ích.",
+        "{keep} trong {n} câu hỏi được xét giúp phân biệt người trả lời.",
     ),
     "features_idle": (
         "One answer dominates these, or nobody answered: {names}.",
-        "Một câu trả lời chiếm ưu thế, hoặc không ai trả lời: {names}.",
+        "Các câu sau hầu như ai cũng trả lời giống nhau, hoặc không ai trả lời: {names}.",
     ),
     "features_idle rounded": (
         "One answer dominates these, or too few answered: {names}.",
-        "Một câu trả lời chiếm ưu thế, hoặc quá ít người trả lời: {names}.",
+        "Các câu sau hầu như ai cũng trả lời giống nhau, hoặc quá ít người trả lời: {names}.",
     ),
-    "features_rare": ("{n:answer is|answers are} too rare to keep apart.", "{n} giá trị quá hiếm, nên gộp lại."),
+    "features_rare": ("{n:answer is|answers are} too rare to keep apart.", "{n} câu trả lời quá hiếm, nên gộp lại."),
     "features_informative": (
         "{n:rare answer predicts|rare answers predict} an outcome, and should be kept apart.",
-        "{n} giá trị tuy hiếm nhưng dự báo được kết quả, nên giữ riêng.",
+        "{n} câu trả lời tuy hiếm nhưng dự báo được kết quả, nên giữ riêng.",
     ),
     "verdict useful": ("useful", "hữu ích"),
-    "verdict informative": ("informative", "có thông tin"),
+    "verdict informative": ("informative", "giúp dự báo"),
     "verdict useless": ("useless", "không hữu ích"),
     "verdict mandatory": ("mandatory", "bắt buộc"),
     "verdict no data": ("no data", "không có dữ liệu"),
     "useful": (
         "Keep it: the commonest answer has {share:~%}, within the {theta:%} limit.",
-        "Đặc trưng hữu ích: câu trả lời phổ biến nhất chiếm {share:~%}, không vượt ngưỡng {theta:%}.",
+        "Nên giữ: câu trả lời phổ biến nhất chiếm {share:~%}, không vượt ngưỡng {theta:%}.",
     ),
     "useful set": (
         "Keep it: the commonest combination has {share:~%}, within the {theta:%} limit.",
-        "Đặc trưng hữu ích: tổ hợp phổ biến nhất chiếm {share:~%}, không vượt ngưỡng {theta:%}.",
+        "Nên giữ: tổ hợp phổ biến nhất chiếm {share:~%}, không vượt ngưỡng {theta:%}.",
     ),
     "useful without share": (
         "Keep it: no answer passes the {theta:%} limit.",
-        "Đặc trưng hữu ích: không câu trả lời nào vượt ngưỡng {theta:%}.",
+        "Nên giữ: không câu trả lời nào vượt ngưỡng {theta:%}.",
     ),
     "informative": (
         "Keep it: {share:~%} answer {top}, but the other answers predict {predicts}.",
@@ -46,15 +46,15 @@ MESSAGES = {
     ),
     "useless": (
         "It tells few people apart: {share:~%} answer {top}, above the {theta:%} limit.",
-        "Ít phân biệt được ai: {share:~%} trả lời {top}, vượt ngưỡng {theta:%}.",
+        "Khó phân biệt người trả lời: {share:~%} trả lời {top}, vượt ngưỡng {theta:%}.",
     ),
     "useless without share": (
         "It tells few people apart: one answer passes the {theta:%} limit.",
-        "Ít phân biệt được ai: một câu trả lời vượt ngưỡng {theta:%}.",
+        "Khó phân biệt người trả lời: một câu trả lời vượt ngưỡng {theta:%}.",
     ),
     "mandatory": (
         "It is needed whatever the answers, so it is not judged.",
-        "Hệ thống cần đặc trưng này nên không xét.",
+        "Câu hỏi bắt buộc phải có, nên không xét.",
     ),
     "no data": ("Nobody answered.", "Không ai trả lời."),
     "no data rounded": ("It has {n:~answer|answers}.", "Có {n:~} người trả lời."),
@@ -72,9 +72,9 @@ MESSAGES = {
     "unknown weighted": ("{share:~%} unknown", "{share:~%} không rõ"),
     "not_asked": ("{n:~} not asked", "{n:~} không được hỏi"),
     "not_asked weighted": ("{share:~%} not asked", "{share:~%} không được hỏi"),
-    "domain": ("{n:value|values}", "miền giá trị có {n} giá trị"),
-    "several": ("several answers allowed", "được chọn nhiều"),
-    "value extra": ("dominates (extra value)", "giá trị vượt trội"),
+    "domain": ("{n:value|values}", "{n} giá trị"),
+    "several": ("several answers allowed", "được chọn nhiều mục"),
+    "value extra": ("dominates (extra value)", "chiếm ưu thế"),
     "value mandatory": ("mandatory", "bắt buộc"),
     "value unused": ("unused: drop", "không ai chọn: bỏ"),
     "value rare": ("rare[: merge into {target}]", "hiếm[: gộp vào {target}]"),
@@ -85,11 +85,11 @@ MESSAGES = {
     ),
     "theta_key": (
         "The upright line is θ: a question whose commonest answer passes it tells few people apart.",
-        "Vạch đứng là ngưỡng θ: câu hỏi có câu trả lời phổ biến nhất vượt vạch này ít phân biệt được ai.",
+        "Vạch đứng là ngưỡng θ. Nếu câu trả lời phổ biến nhất vượt vạch này thì câu hỏi khó phân biệt người trả lời.",
     ),
     "segments": ("Within each {by}", "Theo từng {by}"),
     "segment": ("{name}[ ({n:~person|people})]: {verdicts}", "{name}[ ({n:~} người)]: {verdicts}"),
-    "segment_same": ("the same verdicts as overall", "kết luận như toàn bộ"),
+    "segment_same": ("the same verdicts as overall", "kết luận giống như khi tính chung"),
     "segment_unanswered": ("{feature} has no data", "{feature} không có dữ liệu"),
     "segment_change": ("{feature} is {verdict}", "{feature} {verdict}"),
     "more_values": ("… and {n:other value|other values}", "… và {n} giá trị khác"),
@@ -109,7 +109,7 @@ MESSAGES = {
     "domain number": ("{n:distinct number|distinct numbers}", "{n} số khác nhau"),
     "useful number": (
         "Keep it: the commonest number has {share:~%}, within the {theta:%} limit.",
-        "Đặc trưng hữu ích: con số hay gặp nhất chiếm {share:~%}, không vượt ngưỡng {theta:%}.",
+        "Nên giữ: con số hay gặp nhất chiếm {share:~%}, không vượt ngưỡng {theta:%}.",
     ),
     "informative number": (
         "Keep it: it is {top} for {share:~%}, but the other numbers predict {predicts}.",
@@ -117,6 +117,6 @@ MESSAGES = {
     ),
     "useless number": (
         "It tells few people apart: it is {top} for {share:~%}, above the {theta:%} limit.",
-        "Ít phân biệt được ai: {share:~%} có giá trị {top}, vượt ngưỡng {theta:%}.",
+        "Khó phân biệt người trả lời: {share:~%} có giá trị {top}, vượt ngưỡng {theta:%}.",
     ),
 }

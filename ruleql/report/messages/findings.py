@@ -11,7 +11,7 @@ MESSAGES = {
     ),
     "findings_key": (
         "A finding is stronger than chance explains. Brackets hold 95% intervals.",
-        "Phát hiện nào cũng mạnh hơn mức có thể do ngẫu nhiên. Trong ngoặc là khoảng ước lượng 95%.",
+        "Mọi phát hiện đều có ý nghĩa thống kê, tức là khó có thể do ngẫu nhiên. Trong ngoặc là khoảng ước lượng 95%.",
     ),
     "no_findings": ("There is no finding.", "Không có phát hiện nào."),
     "no_findings rounded": ("There is no finding to show.", "Không có phát hiện nào để hiển thị."),
@@ -25,7 +25,7 @@ MESSAGES = {
         "{conclusion}[: chiếm {base:~%} phân nhóm này]",
     ),
     "first_finding": ("where {premise}", "khi {premise}"),
-    "later_finding": ("then, of the rest, where {premise}", "tiếp đến, trong số còn lại, khi {premise}"),
+    "later_finding": ("then, of the rest, where {premise}", "trong số còn lại, khi {premise}"),
     "finding_rate": (
         "{share:~%} of {n}[ ({low} to {high})][, against {base:~%}]",
         "{share:~%} trong {n} đối tượng[ ({low} đến {high})][, so với {base:~%}]",
@@ -36,22 +36,22 @@ MESSAGES = {
     ),
     "finding_overall": (
         "{share:~%} of all {n} who fit it",
-        "tính cả {n} đối tượng thỏa điều kiện thì là {share:~%}",
+        "nếu tính cả {n} đối tượng thỏa điều kiện thì tỉ lệ là {share:~%}",
     ),
     "finding_overall weighted": (
         "{share:~%} of all who fit it ({n:~person|people})",
-        "tính cả {n:~} người thỏa điều kiện thì là {share:~%}",
+        "nếu tính cả {n:~} người thỏa điều kiện thì tỉ lệ là {share:~%}",
     ),
     "mean": ("their mean is {mean}[, against {base}]", "trung bình của họ là {mean}[, so với {base}]"),
     "finding_held_out": (
         "Held out: {share:~%} of {n:~}[, against {base:~%}].",
-        "Trên phần giữ lại: {share:~%} trong {n:~}[, so với {base:~%}].",
+        "Trên phần để riêng: {share:~%} trong {n:~}[, so với {base:~%}].",
     ),
-    "finding_failed": ("It did not hold there.", "Phát hiện này không lặp lại ở đó."),
-    "finding_untested": ("Too few were held out to test it.", "Phần giữ lại có quá ít đối tượng để kiểm tra."),
+    "finding_failed": ("It did not hold there.", "Phát hiện này không còn đúng trên phần đó."),
+    "finding_untested": ("Too few were held out to test it.", "Phần để riêng có quá ít đối tượng để kiểm tra."),
     "coverage of one": (
         "It points to {pointed:~%} of all, who include {covered:~%} of those with this outcome.",
-        "Nhóm này chiếm {pointed:~%} tổng số, và gồm {covered:~%} số trường hợp có kết quả này.",
+        "Nhóm này chiếm {pointed:~%} tổng số và bao gồm {covered:~%} số trường hợp có kết quả này.",
     ),
     "coverage": (
         "Together they point to {pointed:~%} of all, who include {covered:~%} of those with this outcome.",

@@ -4,7 +4,7 @@ MESSAGES = {
     "implications": ("Implications in {name}", "Quan hệ hàm ý trong {name}"),
     "implications_found": (
         "{edges:implication reaches|implications reach} an intensity of {threshold:.3}, among {n:variable|variables}.",
-        "{edges} quan hệ hàm ý đạt cường độ hàm ý {threshold:.3}, giữa {n} biến.",
+        "Giữa {n} biến có {edges} quan hệ đạt cường độ hàm ý từ {threshold:.3} trở lên.",
     ),
     "implications_caveat": (
         "Intensity is not corrected for the number of pairs, so the weaker ones may be chance.",
@@ -12,19 +12,19 @@ MESSAGES = {
     ),
     "implications_reliable some": (
         "Allowing for the number of pairs compared, {reliable:is|are} reliable and {doubtful} may be chance.",
-        "Sau khi tính đến số cặp đã so sánh, {reliable} quan hệ đáng tin cậy, còn {doubtful} quan hệ có thể do ngẫu nhiên.",
+        "Sau khi tính đến số cặp đã so sánh, {reliable} quan hệ có ý nghĩa thống kê, còn {doubtful} quan hệ có thể do ngẫu nhiên.",
     ),
     "implications_reliable all": (
         "Each is reliable, even allowing for the number of pairs compared.",
-        "Tất cả đều đáng tin cậy, kể cả khi tính đến số cặp đã so sánh.",
+        "Tất cả đều có ý nghĩa thống kê, kể cả khi tính đến số cặp đã so sánh.",
     ),
     "implications_reliable none": (
         "Allowing for the number of pairs compared, chance alone could give the same, so do not rely on any.",
-        "Không quan hệ nào đáng tin cậy: khi so sánh nhiều cặp như vậy, chỉ riêng ngẫu nhiên cũng có thể cho kết quả này.",
+        "Không quan hệ nào có ý nghĩa thống kê: khi so sánh nhiều cặp như vậy, kết quả này có thể chỉ do ngẫu nhiên.",
     ),
     "implications_bases": (
         "Each pair, and its “overall”, counts only those who answered both questions.",
-        "Mỗi cặp, kể cả tỉ lệ “tính chung”, chỉ tính những người đã trả lời cả hai câu hỏi.",
+        "Với mỗi cặp, mọi tỉ lệ (kể cả mức chung) chỉ tính trên những người đã trả lời cả hai câu hỏi.",
     ),
     "implications_doubtful": ("Implications that may be chance", "Các quan hệ có thể do ngẫu nhiên"),
     "graded_variable": ("a high grade on {question}", "{question} ở mức cao"),
@@ -35,15 +35,15 @@ MESSAGES = {
     "label has": ("has", "có"),
     "evidence graded a": (
         "{mean:~%} when each counts by their grade on the first[, against {base:~%} overall, among {people:~person|people}]",
-        "{mean:~%} khi mỗi người được tính theo mức của mình ở vế trái[, so với {base:~%} tính chung, trong {people:~} người]",
+        "{mean:~%} khi mỗi người được tính theo mức của mình ở vế trái[, so với mức chung {base:~%}, trong {people:~} người]",
     ),
     "evidence graded b": (
         "a mean grade of {mean:.2} out of 1 among {people:~person|people}[, against {base:.2} overall]",
-        "mức trung bình {mean:.2} trên thang 0–1 ở {people:~} người[, so với {base:.2} tính chung]",
+        "mức trung bình {mean:.2} trên thang 0–1 ở {people:~} người[, so với mức chung {base:.2}]",
     ),
     "evidence graded ab": (
         "a mean grade of {mean:.2} out of 1 when each counts by their grade on the first[, against {base:.2} overall, among {people:~person|people}]",
-        "mức trung bình {mean:.2} trên thang 0–1 khi mỗi người được tính theo mức của mình ở vế trái[, so với {base:.2} tính chung, trong {people:~} người]",
+        "mức trung bình {mean:.2} trên thang 0–1 khi mỗi người được tính theo mức của mình ở vế trái[, so với mức chung {base:.2}, trong {people:~} người]",
     ),
     "graph": ("Implicative graph", "Đồ thị hàm ý"),
     "graph_key": (
@@ -53,11 +53,11 @@ MESSAGES = {
     "graph_key doubtful": ("A dashed arrow may be chance.", "Mũi tên nét đứt có thể do ngẫu nhiên."),
     "graph_step reliable": (
         "The strongest {shown} of {n} reliable[: intensity from {intensity:.3}, index up to {index:.2}]",
-        "{shown} quan hệ mạnh nhất trong {n} quan hệ đáng tin cậy[: cường độ hàm ý từ {intensity:.3}, chỉ số hàm ý đến {index:.2}]",
+        "{shown} quan hệ mạnh nhất trong {n} quan hệ có ý nghĩa thống kê[: cường độ hàm ý từ {intensity:.3}, chỉ số hàm ý đến {index:.2}]",
     ),
     "graph_step mixed": (
         "{reliable} reliable, and {doubtful} that may be chance",
-        "{reliable} quan hệ đáng tin cậy và {doubtful} quan hệ có thể do ngẫu nhiên",
+        "{reliable} quan hệ có ý nghĩa thống kê và {doubtful} quan hệ có thể do ngẫu nhiên",
     ),
     "graph_step": (
         "The strongest {shown} of {n}[: intensity from {intensity:.3}, index up to {index:.2}]",
@@ -76,13 +76,13 @@ MESSAGES = {
     ),
     "tree_key significant": (
         "★ marks a significant level: a natural grouping, and no test against chance.",
-        "★ đánh dấu mức có ý nghĩa: một cách gộp nhóm tự nhiên, không phải kết quả kiểm định.",
+        "★ đánh dấu mức nổi bật: một cách gộp nhóm tự nhiên, không phải kết quả kiểm định.",
     ),
     "tree_level": ("level {level}: {value}", "mức {level}: {value}"),
     "carriers": ("Who carries each class", "Ai đóng góp nhiều nhất cho mỗi lớp"),
     "carriers_key": (
         "A class is a significant level of the cohesion tree. Its optimal group is those who agree with it most: they tend to give the answers that its arrows lead to, with or without those that they start from.",
-        "Mỗi lớp là một mức có ý nghĩa của cây gắn kết. Nhóm tối ưu gồm những người phù hợp với lớp đó nhất: họ thường có các câu trả lời ở cuối mũi tên, dù có hay không có câu trả lời ở đầu mũi tên.",
+        "Mỗi lớp là một mức nổi bật của cây gắn kết. Nhóm tối ưu gồm những người phù hợp với lớp đó nhất: họ thường có các câu trả lời ở cuối mũi tên, dù có hay không có câu trả lời ở đầu mũi tên.",
     ),
     "carriers_hint": (
         "To see what kind of people they are, name features such as age in `describe by`.",
@@ -104,10 +104,10 @@ MESSAGES = {
     ),
     "optimal_group undescribed": (
         "No answer in `describe by` reliably goes with being in it.",
-        "Không câu trả lời nào trong `describe by` gắn với nhóm này một cách đáng tin cậy.",
+        "Không câu trả lời nào trong `describe by` có liên hệ có ý nghĩa thống kê với nhóm này.",
     ),
     "tree_cut": (
         "The first {shown} of {n} merges; the table `trees` has all.",
-        "{shown} mức đầu trong {n}; bảng `trees` có đủ.",
+        "{shown} mức đầu trong {n}; bảng `trees` có đầy đủ.",
     ),
 }

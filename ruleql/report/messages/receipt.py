@@ -7,7 +7,7 @@ MESSAGES = {
     "profile": ("{name}: {n:~object|objects}", "{name}: {n:~} đối tượng"),
     "persons": (
         "They are the rows of {n:~person|persons}; tests and intervals allow for that.",
-        "Đó là các dòng của {n:~} người; kiểm định và khoảng ước lượng đã tính đến điều này.",
+        "Các dòng này thuộc về {n:~} người; kiểm định và khoảng ước lượng đã tính đến điều đó.",
     ),
     "effective": (
         "Weighted, they count as {n:~}: the effective sample size.",
@@ -16,15 +16,15 @@ MESSAGES = {
     "table": ("Table {name}: {n:~object|objects}", "Bảng quyết định {name}: {n:~} đối tượng"),
     "hidden": (
         "These results hold no object, and leave out every answer, rule and group of fewer than five people.",
-        "Kết quả này không chứa đối tượng nào, và ẩn mọi câu trả lời, luật và nhóm dưới năm người.",
+        "Tệp kết quả không lưu dữ liệu của từng đối tượng, và ẩn mọi câu trả lời, luật, nhóm có dưới năm người.",
     ),
     "hidden and rounded": (
         "These results hold no object and no spec, and leave out every answer, rule and group of fewer than {step} people.",
-        "Kết quả này không chứa đối tượng nào, không chứa đặc tả, và ẩn mọi câu trả lời, luật và nhóm dưới {step} người.",
+        "Tệp kết quả không lưu đặc tả hay dữ liệu của từng đối tượng, và ẩn mọi câu trả lời, luật, nhóm có dưới {step} người.",
     ),
     "rounded": (
         "Counts of people are rounded to the nearest {step} (≈), and shares are worked out from them, so those of small groups are rough. Verdicts, ranks and reliability come from the exact counts.",
-        "Số người được làm tròn đến bội số gần nhất của {step} (≈) và các tỉ lệ được tính từ đó, nên với nhóm nhỏ chúng chỉ là ước chừng. Kết luận, thứ hạng và việc một luật có đáng tin cậy hay không đều dựa trên số chính xác.",
+        "Số người được làm tròn đến bội số gần nhất của {step} (≈) và các tỉ lệ được tính từ đó, nên với nhóm nhỏ chúng chỉ là ước chừng. Kết luận, thứ hạng và việc một luật có ý nghĩa thống kê hay không đều dựa trên số chính xác.",
     ),
     "title_rows": ("Left out {n:title row|title rows}[: {detail}]", "Bỏ {n} dòng tiêu đề[: {detail}]"),
     "skipped_lines": ("Skipped {n:line|lines} at the top.", "Bỏ qua {n} dòng đầu."),
@@ -48,7 +48,7 @@ MESSAGES = {
     ),
     "sent_to_other": (
         "{feature}: {n:~answer|answers} became other[: {detail}]",
-        "{feature}: {n:~} câu trả lời được đưa vào other[: {detail}]",
+        "{feature}: {n:~} câu trả lời được gộp vào mục “khác”[: {detail}]",
     ),
     "sent_to_missing": (
         "{feature}: {n:~answer|answers} became missing[: {detail}]",
@@ -98,10 +98,10 @@ MESSAGES = {
     "onehot_partial": ("The binary form is too wide for {detail}.", "Dạng nhị phân không đủ chỗ cho {detail}."),
     "on_cluster": (
         "The objects stay on the cluster. Run a rule's predicate there, on decision_tables.cluster_query.",
-        "Các đối tượng ở lại trên cụm máy. Hãy chạy predicate của luật tại đó, trên decision_tables.cluster_query.",
+        "Các đối tượng vẫn nằm trên cụm máy. Muốn liệt kê, hãy chạy cột `predicate` của luật tại đó, trên `decision_tables.cluster_query`.",
     ),
     "giveaway": (
         "{feature} all but gives away the decision[ {detail}]: it picks out {n:~%} of them, with almost no error. If it is only known afterwards, take it out of the conditions.",
-        "{feature} gần như lộ ra quyết định[ {detail}]: nó chỉ ra {n:~%} trường hợp mà hầu như không sai. Nếu chỉ biết được sau kết quả, hãy bỏ nó khỏi các điều kiện.",
+        "{feature} gần như cho biết trước kết quả[ {detail}]: nó chỉ ra {n:~%} số trường hợp mà hầu như không sai. Nếu thông tin này chỉ có sau khi đã biết kết quả, hãy bỏ nó khỏi các điều kiện.",
     ),
 }

@@ -1,28 +1,31 @@
 """What is said of `rules`."""
 
 MESSAGES = {
-    "rules": ("Rules: {name}", "Luật quyết định: {name}"),
+    "rules": ("Rules: {name}", "Các luật: {name}"),
     "rules_found": (
         "{rules:rule|rules} for {decision}, on {n:~object|objects}.",
-        "{rules} luật quyết định cho {decision}, trên {n:~} đối tượng.",
+        "{rules} luật về {decision}, trên {n:~} đối tượng.",
     ),
     "rules_found weighted": (
         "{rules:rule|rules} for {decision}[, on {n:~person|people}].",
-        "{rules} luật quyết định cho {decision}[, trên {n:~} người].",
+        "{rules} luật về {decision}[, trên {n:~} người].",
     ),
-    "from_classes": ("They come from {n:class|classes}.", "Các luật sinh từ {n} lớp tương đồng tối đại."),
+    "from_classes": ("They come from {n:class|classes}.", "Các luật được rút ra từ {n} nhóm tương đồng."),
     "rules_hidden": (
         "{n:rule is|rules are} hidden, for being about too few people.",
         "{n} luật được ẩn vì liên quan đến quá ít người.",
     ),
     "reliable_count": (
         "{n:rule is|rules are} reliable: stronger than chance explains.",
-        "{n} luật đáng tin cậy: mạnh hơn mức ngẫu nhiên giải thích được.",
+        "{n} luật có ý nghĩa thống kê, tức là khó có thể do ngẫu nhiên.",
     ),
-    "none_reliable": ("No rule is distinguishable from chance.", "Không luật nào phân biệt được với ngẫu nhiên."),
+    "none_reliable": (
+        "No rule is distinguishable from chance.",
+        "Không luật nào có ý nghĩa thống kê: tất cả đều có thể do ngẫu nhiên.",
+    ),
     "none_other_reliable": (
         "No other rule is distinguishable from chance.",
-        "Trong các luật còn lại, không luật nào phân biệt được với ngẫu nhiên.",
+        "Các luật còn lại đều có thể do ngẫu nhiên.",
     ),
     "no_rules": (
         "No rule qualifies. A lower `min support` or `min confidence` may find some.",
@@ -30,21 +33,21 @@ MESSAGES = {
     ),
     "try_search": (
         "Classes use every condition, so they are small; `method search` finds shorter rules.",
-        "Lớp tương đồng dùng mọi điều kiện nên nhỏ; `method search` tìm các luật ngắn hơn.",
+        "Nhóm tương đồng phải khớp ở mọi điều kiện nên thường nhỏ; `method search` tìm được các luật ngắn hơn.",
     ),
     "written_caveat": (
         "A written rule is reliable only if it was written before seeing the data.",
-        "Luật tự viết chỉ đáng tin cậy nếu được viết trước khi xem dữ liệu.",
+        "Với luật tự viết, ý nghĩa thống kê chỉ có giá trị nếu luật được viết trước khi xem dữ liệu.",
     ),
     "holdout": (
         "The other {share:%} were held out to test them.",
-        "{share:%} còn lại được dành để kiểm tra.",
+        "{share:%} còn lại được để riêng để kiểm tra.",
     ),
     "holdout where": (
         "Those with `{premise}` were held out to test them.",
-        "Những ai có `{premise}` được dành để kiểm tra.",
+        "Những ai thỏa `{premise}` được để riêng để kiểm tra.",
     ),
-    "group reliable": ("Reliable", "Đáng tin cậy"),
+    "group reliable": ("Reliable", "Có ý nghĩa thống kê"),
     "group chance": ("Possibly chance", "Có thể do ngẫu nhiên"),
     "group worst": ("Worst", "Kém nhất"),
     "confidence": (
@@ -56,13 +59,13 @@ MESSAGES = {
         "{share:~%}[ (bỏ các đối tượng không rõ, khoảng ước lượng 95%: {low:%} đến {high:%})]",
     ),
     "interval with unknown": ("{interval} without the unknown", "{interval} khi bỏ phần không rõ"),
-    "held_out": ("Held out: {confidence:~%}[ of {n:~}]", "Phần giữ lại: {confidence:~%}[ của {n:~}]"),
-    "held_out_count": ("of {n:~}", "của {n:~}"),
+    "held_out": ("Held out: {confidence:~%}[ of {n:~}]", "Phần để riêng: {confidence:~%}[ trong {n:~}]"),
+    "held_out_count": ("of {n:~}", "trong {n:~}"),
     "counterexamples": (
         "{n:~counter-example|counter-examples}[, such as {objects}]",
-        "{n:~} phản ví dụ[, như {objects}]",
+        "{n:~} ngoại lệ[, như {objects}]",
     ),
-    "counterexamples weighted": ("counter-examples include {objects}", "có phản ví dụ như {objects}"),
+    "counterexamples weighted": ("counter-examples include {objects}", "có ngoại lệ như {objects}"),
     "unknown_cells": (
         "Of this group, {n:~matches|match} only through an unknown cell; the test and the interval leave those out.",
         "Trong nhóm này có {n:~} đối tượng chỉ khớp nhờ ô không rõ; kiểm định và khoảng ước lượng không tính họ.",
@@ -74,15 +77,15 @@ MESSAGES = {
     ),
     "headline": (
         "{conclusion} for {confidence:~%} of this group ({n_ab:~} of {n_a})[, against {base:~%} overall]:",
-        "{conclusion} ở {confidence:~%} nhóm này ({n_ab:~} trên {n_a})[, so với {base:~%} tính chung]:",
+        "Trong nhóm sau, trường hợp {conclusion} chiếm {confidence:~%} ({n_ab:~} trong số {n_a})[, so với mức chung {base:~%}]:",
     ),
     "headline weighted": (
         "{conclusion} for {confidence:~%} (weighted) of this group[ of {people:~person|people}][, against {base:~%} overall]:",
-        "{conclusion} ở {confidence:~%} (có trọng số) nhóm[ {people:~} người] này[, so với {base:~%} tính chung]:",
+        "Trong nhóm[ {people:~} người] sau, trường hợp {conclusion} chiếm {confidence:~%} (có trọng số)[, so với mức chung {base:~%}]:",
     ),
     "rules_shown": (
         "The {shown} strongest of {n} rules are shown; the table `rules` has all.",
-        "Chỉ hiện {shown} luật mạnh nhất trong {n}; bảng `rules` có đủ.",
+        "Chỉ hiển thị {shown} luật mạnh nhất trong {n}; bảng `rules` có đầy đủ.",
     ),
     "search_rules": ("Search these rules", "Tìm trong các luật"),
     "head rank": ("Rank", "Hạng"),
@@ -91,22 +94,22 @@ MESSAGES = {
     "head matches": ("Holds for", "Đúng với"),
     "head people": ("People", "Số người"),
     "head confidence": ("Confidence", "Độ tin cậy"),
-    "head base": ("Overall", "Tính chung"),
+    "head base": ("Overall", "Mức chung"),
     "head intensity": ("Intensity", "Cường độ hàm ý"),
     "head index": ("Index", "Chỉ số hàm ý"),
-    "head holdout": ("Held out", "Phần giữ lại"),
+    "head holdout": ("Held out", "Phần để riêng"),
     "head trust": ("Trust", "Đánh giá"),
     "head support": ("Support: share of all objects", "Độ hỗ trợ: tỉ lệ trên mọi đối tượng"),
     "plot": (
         "Each rule by its support and confidence. Filled dots are reliable.",
-        "Các luật theo độ hỗ trợ và độ tin cậy. Chấm đặc là luật đáng tin cậy.",
+        "Các luật theo độ hỗ trợ và độ tin cậy. Chấm đặc là luật có ý nghĩa thống kê.",
     ),
-    "classes": ("Groups", "Các lớp tương đồng tối đại"),
+    "classes": ("Groups", "Các nhóm tương đồng"),
     "classes_intro": (
         "The members of a group share an answer on every condition. Those with the strongest rules come first.",
-        "Thành viên của một lớp có chung câu trả lời ở mọi điều kiện. Lớp có luật mạnh nhất đứng trước.",
+        "Các thành viên của một nhóm có chung câu trả lời ở mọi điều kiện. Nhóm có luật mạnh nhất được xếp trước.",
     ),
     "class_size": ("{n:~member|members}", "{n:~} thành viên"),
-    "class_unsized": ("Group {number}", "Lớp {number}"),
+    "class_unsized": ("Group {number}", "Nhóm {number}"),
     "within": ("{by} = {segment}", "{by} = {segment}"),
 }

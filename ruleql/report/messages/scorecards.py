@@ -1,26 +1,26 @@
 """What is said of a scorecard, and of the lists that it makes."""
 
 MESSAGES = {
-    "scorecard": ("Scorecard: {name}", "Bảng điểm: {name}"),
+    "scorecard": ("Scorecard: {name}", "Thẻ điểm: {name}"),
     "card_purpose": (
         "It gives each one a risk: the chance that {outcome}.",
-        "Bảng điểm cho biết nguy cơ của từng đối tượng, tức khả năng {outcome}.",
+        "Thẻ điểm cho biết nguy cơ của từng đối tượng, tức khả năng {outcome}.",
     ),
     "card_empty": (
         "The scorecard is empty: no rule was found that tells better than chance whether {outcome}. Everyone gets the same risk.",
-        "Bảng điểm trống: không tìm được luật nào dự báo việc {outcome} tốt hơn đoán ngẫu nhiên. Mọi đối tượng có nguy cơ như nhau.",
+        "Thẻ điểm trống: không tìm được luật nào dự báo việc {outcome} tốt hơn đoán ngẫu nhiên. Mọi đối tượng có nguy cơ như nhau.",
     ),
     "card_learnt": (
         "It was learnt on {n:~object|objects}[, of which {base:~%} had this outcome].",
-        "Bảng được xây dựng từ {n:~} đối tượng[, trong đó {base:~%} có kết quả này].",
+        "Thẻ điểm được xây dựng từ {n:~} đối tượng[, trong đó {base:~%} có kết quả này].",
     ),
     "card_learnt weighted": (
         "It was learnt on {n:~person|people}[, of whom {base:~%} had this outcome].",
-        "Bảng được xây dựng từ {n:~} người[, trong đó {base:~%} có kết quả này].",
+        "Thẻ điểm được xây dựng từ {n:~} người[, trong đó {base:~%} có kết quả này].",
     ),
     "card_drawn": (
         "They are a seeded random sample of {n:the ~} on the cluster, and the counts here are of that sample.",
-        "Đó là mẫu ngẫu nhiên (rút lại vẫn y như cũ) từ {n:~} đối tượng trên cụm máy; các số đếm ở đây tính trên mẫu đó.",
+        "Đó là một mẫu ngẫu nhiên cố định, rút từ {n:~} đối tượng trên cụm máy; các số đếm ở đây tính trên mẫu đó.",
     ),
     "card_start": (
         "Start at {points}, and add the points of every rule that holds:",
@@ -42,7 +42,7 @@ MESSAGES = {
     "head total": ("Total", "Tổng điểm"),
     "head risk": ("Risk", "Nguy cơ"),
     "head object": ("Object", "Đối tượng"),
-    "head reasons": ("Rules that hold", "Các luật thỏa"),
+    "head reasons": ("Rules that hold", "Các luật được thỏa"),
     "scored": ("Scored {n:~object|objects}.", "Đã chấm điểm {n:~} đối tượng."),
     "scored and selected": (
         "Scored {n:~object|objects}, and selected {selected:~} at the highest risk.",
@@ -50,27 +50,27 @@ MESSAGES = {
     ),
     "scored empty": (
         "The scorecard is empty, so all ({n:~}) have the same risk. Their order, and any selection, is a lottery.",
-        "Bảng điểm trống nên tất cả ({n:~} đối tượng) có nguy cơ như nhau. Thứ tự và việc ai được chọn chỉ là bốc thăm.",
+        "Thẻ điểm trống nên tất cả ({n:~} đối tượng) có nguy cơ như nhau. Thứ tự và việc ai được chọn chỉ là bốc thăm.",
     ),
     "scored_unproven": (
         "The scorecard is not shown to beat chance here, so do not rely on this list or on the numbers to expect.",
-        "Chưa có bằng chứng rằng ở đây bảng điểm tốt hơn đoán ngẫu nhiên, nên đừng dựa vào danh sách hay các số dự kiến này.",
+        "Chưa có bằng chứng rằng ở đây thẻ điểm tốt hơn đoán ngẫu nhiên, nên đừng dựa vào danh sách hay các số dự kiến này.",
     ),
     "scored_training": (
         "This is the data that the scorecard was learnt from, so how well it fits here proves nothing.",
-        "Đây chính là dữ liệu dùng để xây dựng bảng điểm, nên việc bảng khớp với nó không chứng minh được gì.",
+        "Đây chính là dữ liệu dùng để xây dựng thẻ điểm, nên việc thẻ điểm khớp với nó không chứng minh được gì.",
     ),
     "scored_overlap": (
         "This source is a query on the data that the scorecard was learnt from. If they share objects, the results here flatter it.",
-        "Nguồn này được truy vấn từ dữ liệu dùng để xây dựng bảng điểm. Nếu hai bên có chung đối tượng thì kết quả ở đây tốt hơn thực tế.",
+        "Nguồn này được truy vấn từ dữ liệu dùng để xây dựng thẻ điểm. Nếu hai bên có chung đối tượng thì kết quả ở đây tốt hơn thực tế.",
     ),
     "expected": (
         "If they are like those it was learnt on, expect that {outcome} for {expected}.",
-        "Nếu họ giống nhóm dùng để xây dựng bảng, dự kiến có {expected} trường hợp {outcome}.",
+        "Nếu họ giống nhóm dùng để xây dựng thẻ điểm, dự kiến có {expected} trường hợp {outcome}.",
     ),
     "expected selected": (
         "If they are like those it was learnt on, expect that {outcome} for {expected} of the selected; as many picked at random would hold {by_chance}.",
-        "Nếu họ giống nhóm dùng để xây dựng bảng, dự kiến trong số được chọn có {expected} trường hợp {outcome}; chọn ngẫu nhiên cùng số lượng thì có {by_chance}.",
+        "Nếu họ giống nhóm dùng để xây dựng thẻ điểm, dự kiến trong số được chọn có {expected} trường hợp {outcome}; chọn ngẫu nhiên cùng số lượng thì có {by_chance}.",
     ),
     "edge": (
         "At the edge of the list, {n:~} tie with a total of {points}; a fixed lottery selected {selected:~} of them.",

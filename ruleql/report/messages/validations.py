@@ -3,32 +3,32 @@
 MESSAGES = {
     "unchecked": (
         "It has not been checked on objects kept out of its learning, and may do worse than its risks suggest. To check it, remove `folds 0` or add a `holdout`.",
-        "Bảng điểm chưa được kiểm tra trên phần dữ liệu để riêng, nên có thể kém hơn những gì các con số gợi ý. Để kiểm tra, hãy bỏ `folds 0` hoặc thêm `holdout`.",
+        "Thẻ điểm chưa được kiểm tra trên phần để riêng, nên có thể kém hơn những gì các con số gợi ý. Để kiểm tra, hãy bỏ `folds 0` hoặc thêm `holdout`.",
     ),
     "unchecked too few": (
         "Too few objects were kept out of its learning to check it on.",
-        "Phần dữ liệu để riêng có quá ít đối tượng nên không kiểm tra được bảng điểm.",
+        "Phần để riêng có quá ít đối tượng nên không kiểm tra được thẻ điểm.",
     ),
     "check folds": (
         "Checked in {folds} parts, each scored by a card learnt without it",
-        "Kiểm tra chéo: chia {folds} phần, mỗi phần được chấm bằng bảng điểm xây dựng từ các phần còn lại",
+        "Kiểm tra chéo: chia {folds} phần, mỗi phần được chấm bằng thẻ điểm xây dựng từ các phần còn lại",
     ),
     "rules_hold": (
         "Of {n:rule|rules} with enough held-out people to tell, each still points the same way.",
-        "Cả {n} luật có đủ người trong phần giữ lại đều vẫn theo cùng chiều như trước.",
+        "Cả {n} luật có đủ người trong phần để riêng đều vẫn theo cùng chiều như trước.",
     ),
     "rules_turned": (
         "Of {n:rule|rules} with enough held-out people to tell, these now point the other way: {rules}.",
-        "Trong {n} luật có đủ người trong phần giữ lại, các luật sau đã đổi chiều: {rules}.",
+        "Trong {n} luật có đủ người trong phần để riêng, các luật sau đã đổi chiều: {rules}.",
     ),
     "rule_rates": (
         "The share with the outcome, rule by rule. Overall it is {base:~%} where it was learnt, and {held_out:~%} among those held out.",
-        "Tỉ lệ có kết quả này theo từng luật. Tính chung, tỉ lệ là {base:~%} khi xây dựng bảng và {held_out:~%} trong phần giữ lại.",
+        "Tỉ lệ có kết quả này theo từng luật. Tính chung, tỉ lệ là {base:~%} khi xây dựng thẻ điểm và {held_out:~%} trong phần để riêng.",
     ),
     "head learnt": ("Where learnt", "Khi xây dựng"),
     "check holdout": (
         "Checked on those held out, whom it has not seen",
-        "Kiểm tra trên phần giữ lại, không dùng khi xây dựng bảng",
+        "Kiểm tra trên phần để riêng, không dùng khi xây dựng thẻ điểm",
     ),
     "check source": (
         "Checked against the outcomes known in {source}",
@@ -36,11 +36,11 @@ MESSAGES = {
     ),
     "check_too_few": (
         "Too few here have the outcome, or too few lack it, to tell how good the scorecard is.",
-        "Ở đây số trường hợp có hoặc không có kết quả này quá ít, nên chưa đánh giá được bảng điểm.",
+        "Ở đây số trường hợp có hoặc không có kết quả này quá ít, nên chưa đánh giá được thẻ điểm.",
     ),
     "check_no_better": (
         "This check does not show it to be any better than giving everyone the same risk, and picking at random.",
-        "Phép kiểm tra này không cho thấy bảng điểm tốt hơn việc coi mọi đối tượng có nguy cơ như nhau rồi chọn ngẫu nhiên.",
+        "Phép kiểm tra này không cho thấy thẻ điểm tốt hơn việc coi mọi đối tượng có nguy cơ như nhau rồi chọn ngẫu nhiên.",
     ),
     "check_order_only": (
         "Use its order, and not its percentages: they were no nearer the truth than one overall rate for everyone.",
@@ -48,11 +48,11 @@ MESSAGES = {
     ),
     "risks_too high": (
         "Its risks are too high here: it foretold {foretold:%} on average, and {observed:~%} had the outcome.",
-        "Ở đây bảng điểm ước nguy cơ quá cao: dự báo trung bình {foretold:%}, thực tế {observed:~%}.",
+        "Ở đây thẻ điểm dự báo nguy cơ quá cao: dự báo trung bình {foretold:%}, thực tế {observed:~%}.",
     ),
     "risks_too low": (
         "Its risks are too low here: it foretold {foretold:%} on average, and {observed:~%} had the outcome.",
-        "Ở đây bảng điểm ước nguy cơ quá thấp: dự báo trung bình {foretold:%}, thực tế {observed:~%}.",
+        "Ở đây thẻ điểm dự báo nguy cơ quá thấp: dự báo trung bình {foretold:%}, thực tế {observed:~%}.",
     ),
     "check_size": (
         "Of {n:~object|objects}, {outcome} for {found:~}.",
@@ -68,11 +68,11 @@ MESSAGES = {
     ),
     "check_top weighted": (
         "Of {n:the ~person|people} at highest risk among {everyone:~}, {outcome} for {share:~%} (weighted), against {base:~%} of all.",
-        "Trong {n:~} người có nguy cơ cao nhất (trên tổng số {everyone:~}), {share:~%} (có trọng số) là trường hợp {outcome}, so với {base:~%} tính chung.",
+        "Trong {n:~} người có nguy cơ cao nhất (trên tổng số {everyone:~}), {share:~%} (có trọng số) là trường hợp {outcome}, so với mức chung {base:~%}.",
     ),
     "check_pairs": (
         "Given one with the outcome and one without, it puts the right one first {auc:%} of the time, where a coin would get 50% (the AUC; 95% interval {low:%} to {high:%}).",
-        "Lấy một đối tượng có kết quả này và một đối tượng không có, bảng điểm xếp đúng thứ tự {auc:%} số lần, còn tung đồng xu thì được 50% (chỉ số AUC; khoảng ước lượng 95% từ {low:%} đến {high:%}).",
+        "Lấy một đối tượng có kết quả này và một đối tượng không có, thẻ điểm xếp đúng thứ tự {auc:%} số lần, còn tung đồng xu thì được 50% (chỉ số AUC; khoảng ước lượng 95% từ {low:%} đến {high:%}).",
     ),
     "gains": (
         "A list of the {listed:%} at highest risk reaches {reached:~%} of all who have the outcome.",
@@ -80,7 +80,7 @@ MESSAGES = {
     ),
     "gains_figure": (
         "How many a longer list reaches. The dashed line is a list drawn at random; higher is better.",
-        "Danh sách càng dài thì tìm được bao nhiêu. Đường đứt nét là danh sách chọn ngẫu nhiên; càng cao hơn đường này càng tốt.",
+        "Tỉ lệ trường hợp tìm được theo độ dài danh sách. Đường nét đứt ứng với cách chọn ngẫu nhiên; càng cao hơn đường này càng tốt.",
     ),
     "calibration highest": (
         "For the tenth at highest risk it foretold {foretold:%}, and {observed:~%} had the outcome;",
@@ -96,7 +96,7 @@ MESSAGES = {
     ),
     "calibration_figure": (
         "Did the risks come true? Each dot is a tenth. On the dashed line, as many had the outcome as foretold.",
-        "Dự báo có sát thực tế không? Mỗi chấm là một trong mười nhóm. Chấm nằm trên đường đứt nét nghĩa là thực tế đúng như dự báo.",
+        "Dự báo có sát thực tế không? Mỗi chấm là một trong mười nhóm. Chấm nằm trên đường nét đứt nghĩa là thực tế đúng như dự báo.",
     ),
     "tenth": (
         "Tenth {tenth}: {foretold:%} foretold, {observed:~%} observed",
@@ -112,19 +112,19 @@ MESSAGES = {
     "head pairs": ("Pairs in the right order", "Số cặp xếp đúng"),
     "group_worse": (
         "It ranks worse where {group}: it puts {auc:%} of pairs in the right order, against {best_auc:%} where {best}.",
-        "Bảng điểm xếp hạng kém hơn ở nhóm {group}: xếp đúng {auc:%} số cặp, so với {best_auc:%} ở nhóm {best}.",
+        "Thẻ điểm xếp hạng kém hơn ở nhóm {group}: xếp đúng {auc:%} số cặp, so với {best_auc:%} ở nhóm {best}.",
     ),
     "group_risk high": (
         "It overstates the risk where {group}: it foretold {foretold:%}, and {observed:~%} of {n:~} had the outcome.",
-        "Bảng điểm ước nguy cơ quá cao ở nhóm {group}: dự báo {foretold:%}, thực tế {observed:~%} trong {n:~} đối tượng.",
+        "Thẻ điểm dự báo nguy cơ quá cao ở nhóm {group}: dự báo {foretold:%}, thực tế {observed:~%} trong {n:~} đối tượng.",
     ),
     "group_risk low": (
         "It understates the risk where {group}: it foretold {foretold:%}, and {observed:~%} of {n:~} had the outcome.",
-        "Bảng điểm ước nguy cơ quá thấp ở nhóm {group}: dự báo {foretold:%}, thực tế {observed:~%} trong {n:~} đối tượng.",
+        "Thẻ điểm dự báo nguy cơ quá thấp ở nhóm {group}: dự báo {foretold:%}, thực tế {observed:~%} trong {n:~} đối tượng.",
     ),
     "groups_alike": (
         "Among {n} groups by {by}, none is clearly ranked worse, or has its risk clearly misstated. Smaller differences may exist.",
-        "Trong {n} nhóm theo {by}, không nhóm nào bị xếp hạng kém hơn hay bị ước sai nguy cơ một cách rõ rệt. Vẫn có thể có chênh lệch nhỏ.",
+        "Trong {n} nhóm theo {by}, không nhóm nào bị xếp hạng kém hơn hay bị dự báo sai nguy cơ một cách rõ rệt. Vẫn có thể có chênh lệch nhỏ.",
     ),
     "groups_too_small": (
         "By {by}, {n:group is|groups are} too small or too one-sided to compare.",
