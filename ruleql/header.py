@@ -1,13 +1,32 @@
-"""Finding columns by name or by pattern."""
+"""A source's columns, and finding them by name or by pattern."""
 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
+from ruleql.codes import Codes
 from ruleql.text import fold, tidy
 
 # A spec's names are looked up in every row that might be the header.
 _folded = lru_cache(4096)(fold)
+
+
+class Header(NamedTuple):
+    names: tuple[str, ...]
+    lists: frozenset[int] = frozenset()
+    """The columns whose cells are lists."""
+    spare: frozenset[int] = frozenset()
+    """The columns that `*` leaves out: those with neither a name nor a cell, and `sets`."""
+    labels: tuple[str, ...] = ()
+    """Each column's question, where the file keeps it apart from the name."""
+    codes: tuple[Codes, ...] = ()
+    """Each column's codes, where the file has labels for them."""
+    sets: tuple[tuple[int, tuple[int, ...]], ...] = ()
+    """Each spare column that gathers others into a set, with those others."""
+
+    def codes_of(self, position: int) -> Codes:
+        return self.codes[position] if 0 <= position < len(self.codes) else ()
 
 
 class Columns:

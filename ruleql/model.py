@@ -5,8 +5,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
+from ruleql.codes import Codes
 from ruleql.conditions import Condition, Premise
 from ruleql.diagnostics import Span, SpecFile
+from ruleql.header import Header as Header
 
 IDLE_VERDICTS = ("useless", "no data")
 SOURCE_COLUMN, ROW_COLUMN = 0, 1
@@ -49,7 +51,7 @@ class Stack(NamedTuple):
     sources: tuple[str, ...]
     places: tuple[tuple[int | None, ...], ...]
     """For each column, its position in each source."""
-    header: "Header"
+    header: Header
 
     def columns_of(self, member: int, columns: Iterable[int]) -> list[int]:
         places = {self.places[column][member] for column in columns}
@@ -73,16 +75,6 @@ class Source(NamedTuple):
     sheet: str | None = None
     missing: tuple[str, ...] = ()
     unknown: tuple[str, ...] = ()
-
-
-class Header(NamedTuple):
-    names: tuple[str, ...]
-    lists: frozenset[int] = frozenset()
-    """The columns whose cells are lists."""
-    spare: frozenset[int] = frozenset()
-    """The columns with neither a name nor a cell."""
-    labels: tuple[str, ...] = ()
-    """Each column's question, where the file keeps it apart from the name."""
 
 
 class Value(NamedTuple):
@@ -149,6 +141,8 @@ class Feature(NamedTuple):
     """Whether it is the one that a profile of several sources gains."""
     not_in: tuple[str, ...] = ()
     """The sources that lack its column. Its `when` leaves them out."""
+    codes: Codes = ()
+    """Of a labelled column. The other fields already name its cells as the source shows them."""
 
     @property
     def label(self) -> str:

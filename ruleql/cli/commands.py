@@ -52,7 +52,7 @@ class Engine(StrEnum):
 
 SpecPath = Annotated[Path, typer.Argument(metavar="SPEC", help="A .rql file.")]
 ResultsPath = Annotated[Path, typer.Argument(metavar="RESULTS", help="A results file, or the spec that made it.")]
-DataPath = Annotated[Path, typer.Argument(metavar="DATA", help="A CSV, Excel, Parquet, JSON or SPSS file.")]
+DataPath = Annotated[Path, typer.Argument(metavar="DATA", help="A CSV, Excel, Parquet, JSON, SPSS, Stata or SAS file.")]
 RulesName = Annotated[str, typer.Argument(metavar="NAME", help="A scorecard or a rule set.")]
 Sources = Annotated[
     list[str] | None, typer.Option("--source", metavar="NAME=PATH", help="Read this source from another file.")

@@ -25,8 +25,10 @@ def number_column(reader: FeatureReader, feature: Feature, whole: bool) -> str:
             text or "" for text in tally(relation, [cell], Weighing(), f"the cells of {feature.name}")[0].cells
         )
     )
+    codes = {label: repr(code) for label, code in feature.reads}
+    texts = [codes.get(text, text) for text in map(spelling, raw)]
     try:
-        numbers = [float(text or "nan") for text in plain_numbers(list(map(spelling, raw)), feature.decimal)]
+        numbers = [float(text or "nan") for text in plain_numbers(texts, feature.decimal)]
     except AmbiguousNumber as error:
         message = f"{feature.name}: {printer.quoted(raw[error.position])} can be read in two ways"
         raise reader.located(cell, raw, CellProblem([error.position], message, AmbiguousNumber.HINT)) from None

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ruleql.codes import Code
 from ruleql.conditions import COMPARISONS, Among, Bound, Condition, Premise, State
 from ruleql.dataset.drift import Known
 from ruleql.deployment.recipe import FILE_SETTINGS, Recipe
@@ -160,6 +161,7 @@ def _feature_json(feature: Feature) -> Json:
         "domain": feature.domain and [(value.name, value.spellings) for value in feature.domain],
         "bounds": feature.bounds and [(end.number, end.inclusive) for end in feature.bounds],
         "when": _conditions_json(feature.when),
+        "codes": [(code.code, code.label, code.cell) for code in feature.codes if code.label],
     }
 
 
@@ -171,6 +173,7 @@ def _feature(stored: Json) -> Feature:
         domain=domain and tuple(Value(name, spellings) for name, spellings in domain),
         bounds=bounds and tuple(BinEnd(float(number), inclusive) for number, inclusive in bounds),
         when=_conditions(stored["when"]),
+        codes=tuple(Code(*code) for code in stored.get("codes", ())),
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from ruleql.conditions import Among, Condition, Premise
 from ruleql.diagnostics import Diagnostic, Span, listing
 from ruleql.language.columns import Binder
+from ruleql.language.labels import with_bare_codes, with_labels
 from ruleql.language.problems import Problems
 from ruleql.language.syntax import Node
 from ruleql.model import AbsentColumn, Application, Feature, Profile, RuleSet, Scorecard, Table
@@ -163,9 +164,11 @@ class _ColumnMover:
 
     def _at(self, feature: Feature, columns: tuple[int, ...]) -> Feature:
         source = self.new.source
-        return feature._replace(
+        feature = feature._replace(
             columns=columns,
             missing=feature.missing + source.missing,
             unknown=feature.unknown + source.unknown,
             decimal=source.decimal or feature.decimal,
         )
+        codes = self.new.codes(columns)
+        return with_labels(feature, codes) if codes else with_bare_codes(feature)

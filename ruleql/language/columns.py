@@ -1,8 +1,9 @@
 """Resolving the words of a spec against the columns of a source."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from ruleql import printer
+from ruleql.codes import Codes, united
 from ruleql.diagnostics import listing, nearest
 from ruleql.header import Columns
 from ruleql.language.problems import Problems
@@ -17,12 +18,16 @@ class Binder:
     def __init__(self, source: Source, header: Header | None, problems: Problems) -> None:
         self.source = source
         self.known = header is not None
-        self.names, self.lists, self.spare, self.labels = header or Header(())
+        self.header = header or Header(())
+        self.names, self.lists, self.spare, self.labels, *_ = self.header
         self.columns = Columns(self.names, self.labels)
         self.problems = problems
 
     def name(self, position: int) -> str:
         return self.names[position] if 0 <= position < len(self.names) else ""
+
+    def codes(self, positions: Iterable[int]) -> Codes:
+        return united(map(self.header.codes_of, positions))
 
     def question(self, position: int) -> str:
         return (self.labels[position] if 0 <= position < len(self.labels) else "") or self.name(position).removesuffix(

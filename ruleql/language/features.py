@@ -4,7 +4,9 @@ from collections.abc import Collection, Mapping
 from fractions import Fraction
 from os.path import commonprefix
 
+from ruleql.codes import Codes
 from ruleql.language.columns import Binder
+from ruleql.language.labels import refuse_clashes, refuse_unclear_numbers, shown_by_label, with_labels
 from ruleql.language.problems import Problems, is_percent
 from ruleql.language.syntax import Node, Word
 from ruleql.model import BinEnd, Feature, Rare, Theta, Value
@@ -17,6 +19,10 @@ FROM = ("from", "from_column", "from_columns", "from_range")
 
 def column_feature(name: str, position: int, word: Word, binder: Binder) -> Feature:
     """The feature that a column is when the spec says nothing more about it."""
+    return with_labels(_plain(name, position, word, binder), binder.codes([position]))
+
+
+def _plain(name: str, position: int, word: Word, binder: Binder) -> Feature:
     source, is_set = binder.source, position in binder.lists
     return Feature(
         name,
@@ -83,6 +89,7 @@ def check_feature(
             else check_domain(clause.nodes[0], problems)
         )
         feature = feature._replace(domain=domain, exact=feature.exact or _differ_in_case(domain or ()))
+    feature = _labelled(feature, binder.codes(feature.columns), node.words[0], problems)
     if clause := clauses.get("otherwise"):
         if "in" not in clauses:
             problems.add(clause.span, "`otherwise` needs a list of the expected values", "add `in {…}`")
@@ -90,11 +97,26 @@ def check_feature(
     return feature
 
 
+def _labelled(feature: Feature, codes: Codes, name: Word, problems: Problems) -> Feature:
+    if not codes:
+        return feature
+    named = [feature.missing, feature.unknown, feature.ticked or (), [text for text, _ in feature.reads]]
+    if feature.options is None and feature.bounds is None and feature.domain:
+        named += [value.spellings for value in feature.domain]
+        feature = feature._replace(domain=shown_by_label(feature.domain, codes))
+    elif feature.is_number or feature.ordered:
+        as_named = with_labels(feature._replace(is_number=False, ordered=False, bounds=None, domain=None), codes)
+        refuse_unclear_numbers(as_named, name.span, problems)
+    for texts in named:
+        refuse_clashes(texts, codes, name.span, problems)
+    return with_labels(feature, codes)
+
+
 def _bound(name: Word, clauses: Mapping[str, Node], binder: Binder, reserved: Collection[int]) -> Feature:
     if clause := clauses.get("from_columns") or clauses.get("from_range"):
         options = binder.options(clause, reserved)
         shared = commonprefix([binder.question(position) for position in options])  # noqa: RUF071
-        return column_feature(name.name, -1, name, binder)._replace(
+        return _plain(name.name, -1, name, binder)._replace(
             columns=tuple(options),
             options=tuple(options.values()),
             pattern=clause.texts[0] if clause.kind == "from_columns" else None,
@@ -102,9 +124,9 @@ def _bound(name: Word, clauses: Mapping[str, Node], binder: Binder, reserved: Co
             is_set=True,
         )
     if clause := clauses.get("from_column"):
-        return column_feature(name.name, binder.numbered(clause.words[0]), name, binder)
+        return _plain(name.name, binder.numbered(clause.words[0]), name, binder)
     columns = clauses["from"].words if "from" in clauses else [name]
-    return column_feature(name.name, binder.one(*columns), name, binder)
+    return _plain(name.name, binder.one(*columns), name, binder)
 
 
 def _readings(clause: Node, feature: Feature, problems: Problems) -> tuple[tuple[str, float], ...]:

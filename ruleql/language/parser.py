@@ -15,7 +15,22 @@ from ruleql.language.syntax import Document, Node, Word
 from ruleql.locks import is_duckdb_file
 
 _MOST_MISTAKES = 20
-_DATA_ENDINGS = (".csv", ".tsv", ".gz", ".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".sav")
+_DATA_ENDINGS = (
+    ".csv",
+    ".tsv",
+    ".gz",
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".parquet",
+    ".json",
+    ".jsonl",
+    ".sav",
+    ".dta",
+    ".sas7bdat",
+    ".xpt",
+    ".arff",
+)
 _ESCAPE = re.compile(r'\\(["\\t])')
 
 

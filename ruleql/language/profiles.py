@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
+from ruleql.codes import named_by
 from ruleql.conditions import COMPARISONS
 from ruleql.diagnostics import Span, listing, suggestion
 from ruleql.header import Columns
 from ruleql.language.columns import Binder
 from ruleql.language.features import Domain, check_feature, column_feature
+from ruleql.language.labels import needs_codes, reading_codes, refuse_unclear_numbers, values_named
 from ruleql.language.premises import SET_OPERATORS, check_premise, operator_of
 from ruleql.language.problems import Problems
 from ruleql.language.stacking import StackBinder
@@ -64,7 +66,9 @@ def check_profile(statement: Node, binder: Binder, domains: Mapping[str, Domain]
     key_node = settings.get("key") or settings.get("group_by")
     key = tuple(map(binder.one, key_node.words)) if key_node else ()
     count_by, weight_by = (
-        column_feature(node.words[0].name, binder.one(node.words[0]), node.words[0], binder) if node else None
+        reading_codes(column_feature(node.words[0].name, binder.one(node.words[0]), node.words[0], binder))
+        if node
+        else None
         for node in (settings.get("count_by"), settings.get("weight_by"))
     )
     cluster_by = binder.one(settings["cluster_by"].words[0]) if "cluster_by" in settings else None
@@ -98,6 +102,7 @@ def check_profile(statement: Node, binder: Binder, domains: Mapping[str, Domain]
 
 
 def _every_column(binder: Binder, used: set[int], taken: Iterable[str], span: Span) -> dict[str, Feature]:
+    used = used.union(*(boxes for position, boxes in binder.header.sets if position in used))
     positions = [
         position for position in range(len(binder.names)) if position not in used and position not in binder.spare
     ]
@@ -130,26 +135,33 @@ def _feature_or_filter(features: Features, binder: Binder, condition: Node) -> F
     word, operator = condition.words[0], operator_of(condition)
     filters = features.profile.filters
     is_number = operator in COMPARISONS and bool(NUMBER.fullmatch(condition.texts[2]))
-    if feature := features.get(word):
-        if (
-            feature.bounds is None
-            or feature.is_set
-            or not is_number
-            or any(fold(condition.texts[2]) == value.name for value in feature.domain or ())
-        ):
-            return feature
-        # A number is compared with the cell itself, and not with its bin.
+    feature = features.get(word)
+    if not (feature or binder.columns.find(word.text)):
+        return features.find(word) if binder.known else None
+    is_declared = feature is not None
+    feature = feature or filters.get(word.name) or column_feature(word.name, binder.one(word), word, binder)
+    if operator in COMPARISONS and _compares_numbers(feature, condition.texts[2]):
         name = unique_names([f"{feature.name}_number"], features.profile.features)[0]
         cell = feature._replace(name=name, domain=None, bounds=None, ordered=False, when=())
-        cell = cell._replace(is_number=True, stands_for=feature.name)
-        return filters.setdefault(name, cell)
-    if not binder.columns.find(word.text):
-        return features.find(word) if binder.known else None
-    feature = filters.get(word.name) or column_feature(word.name, binder.one(word), word, binder)
+        refuse_unclear_numbers(cell, condition.span, binder.problems)
+        return filters.setdefault(name, reading_codes(cell._replace(is_number=True, stands_for=feature.name)))
+    if is_declared:
+        return feature
     if operator in SET_OPERATORS:
         feature = feature._replace(is_set=True, separator=";")
     filters[word.name] = feature._replace(ordered=feature.ordered or is_number)
     return filters[word.name]
+
+
+def _compares_numbers(feature: Feature, limit: str) -> bool:
+    """Whether a limit is for the number in the cell or its code, and not for its bin or its label."""
+    if feature.is_set or feature.is_number or any(fold(limit) == fold(value.name) for value in feature.domain or ()):
+        return False
+    is_number = bool(NUMBER.fullmatch(limit) or named_by(limit, feature.codes))
+    if feature.bounds is not None:
+        return is_number
+    is_step = feature.domain and feature.ordered and values_named(limit, feature)
+    return is_number and needs_codes(feature) and not is_step
 
 
 def table_profile(statement: Node, binder: Binder, problems: Problems) -> Features:

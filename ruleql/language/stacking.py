@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+from ruleql.codes import Code, Codes, united
 from ruleql.conditions import Among
 from ruleql.diagnostics import Span, listing
 from ruleql.header import Columns, by_name
@@ -12,6 +13,12 @@ from ruleql.model import SOURCE_COLUMN, Feature, Header, Profile, Stack, Value
 
 Places = tuple[int | None, ...]
 """A column's position in each source."""
+
+
+def _shared_codes(columns: Sequence[Codes]) -> Codes:
+    """A source without labels may hold the bare codes."""
+    codes = united(columns)
+    return codes if all(columns) else united([codes, tuple(Code(code, "", code) for code, *_ in codes)])
 
 
 class StackBinder(Binder):
@@ -46,12 +53,15 @@ class StackBinder(Binder):
         self.spare = frozenset(at for at, each in enumerate(found) if all(own in m.spare for m, own in each))
         self.spare |= self._joined
         self.columns = Columns([name * (at not in self._joined) for at, name in enumerate(self.names)], self.labels)
+        codes = tuple(_shared_codes([member.header.codes_of(at) for member, at in each]) for each in found)
+        sets = tuple(
+            (self._holding(number, [at])[-1], tuple(self._holding(number, boxes)))
+            for number, member in enumerate(self.members)
+            for at, boxes in member.header.sets
+        )
+        self.header = Header(self.names, self.lists, self.spare, self.labels, codes, sets)
         stack = Stack(tuple(m.source.name for m in self.members), tuple(self._places), self.header)
         self.source = self.source._replace(origin=stack)
-
-    @property
-    def header(self) -> Header:
-        return Header(self.names, self.lists, self.spare, self.labels)
 
     def _column(self, places: Places) -> int:
         if places not in self._places:

@@ -8,7 +8,7 @@ from ruleql.model import DatabaseTable, File, Frame, Header, InlineRows, Query, 
 from ruleql.sources.database import Embedded, Relation, fetched
 from ruleql.sources.delimited import Delimited
 from ruleql.sources.frames import FrameTable
-from ruleql.sources.labelled import Spss
+from ruleql.sources.labelled import READERS, Labelled
 from ruleql.sources.opened import Opened, refuse_duckdb_file
 from ruleql.sources.remote import Remote
 from ruleql.sources.typed import Inline, Json, Parquet
@@ -90,8 +90,12 @@ class Catalogue:
                 return Parquet(source, path, self.embedded)
             case ".json" | ".jsonl" | ".ndjson":
                 return Json(source, path, self.embedded)
-            case ".sav" | ".zsav":
-                return Spss(source, path, self.embedded)
+            case ".arff":
+                from ruleql.sources.weka import Arff
+
+                return Arff(source, path, self.embedded)
+            case _ if path.suffix.lower() in READERS:
+                return Labelled(source, path, self.embedded)
         return Delimited(source, path, self.embedded, mentioned)
 
     def relation(self, name: str, columns: Sequence[int] | None = None, once: bool = False) -> Relation:

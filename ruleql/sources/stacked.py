@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from ruleql.codes import with_cells
 from ruleql.diagnostics import Diagnostic, SpecError
 from ruleql.model import ROW_COLUMN, SOURCE_COLUMN, Source, Stack
 from ruleql.sources.database import Embedded, Relation, fetched
@@ -56,19 +57,20 @@ class Stacked(Opened):
         for column in columns:
             position = self._stack.places[column][number]
             absent = own.get(column, f"CAST(NULL AS {dialect.text_type})")
-            cells.append(
-                f"{absent if position is None else self._settled(dialect, source, f'c{position}')} AS c{column}"
-            )
+            cell = absent if position is None else self._settled(dialect, self._members[number], position)
+            cells.append(f"{cell} AS c{column}")
         return f"SELECT {', '.join(cells)} FROM {part.sql}"
 
-    def _settled(self, dialect: Dialect, source: Source, cell: str) -> str:
+    def _settled(self, dialect: Dialect, member: Opened, position: int) -> str:
         """The cell without what is special to its source: its own markers, and its own decimal comma."""
+        source, cell = member.source, f"c{position}"
         trimmed, cases = dialect.trimmed(cell), []
         for own, shared, meaning in (
             (source.missing, self.source.missing, "NULL"),
             (source.unknown, self.source.unknown, "'*'"),
         ):
-            if markers := [spelling(text) for text in own if text not in shared]:
+            named = [spelling(text) for text in own if text not in shared]
+            if markers := with_cells(named, member.header.codes_of(position)):
                 spellings = (f"lower({dialect.literal(text + end)})" for text in markers for end in ("", ".0"))
                 cases.append(f"WHEN lower({trimmed}) IN ({', '.join(spellings)}) THEN {meaning}")
         if source.decimal == "," != self.source.decimal:
