@@ -12,6 +12,7 @@ from ruleql.sources.database import Embedded
 from ruleql.sources.opened import OpenedFile
 
 _CHUNK = 1 << 20
+_FIRST_BYTES = 512
 
 
 def as_utf8(file: OpenedFile, database: Embedded, *, with_mark: bool = True) -> Path:
@@ -21,6 +22,14 @@ def as_utf8(file: OpenedFile, database: Embedded, *, with_mark: bool = True) -> 
         start = stream.read(4)
     is_ready = webencodings.decode(start, file.source.encoding)[1].name == "utf-8" and (with_mark or start.isascii())
     return file.path if is_ready and not _is_zipped(file) else transcoded(file, database)
+
+
+def not_text(file: OpenedFile) -> Exception:
+    hint = (
+        "give it the ending of its real format, such as .xlsx, .sav or .dta, or export it as CSV; "
+        'for UTF-16 text, add encoding "utf-16le"'
+    )
+    return data_error("this is not a text file, but a binary one", hint, file.location)
 
 
 def _is_zipped(file: OpenedFile) -> bool:
@@ -39,6 +48,8 @@ def transcoded(file: OpenedFile, database: Embedded) -> Path:
                 out.write(text)
                 line += text.count("\n")
     except UnicodeDecodeError as error:
+        if b"\0" in error.object[:_FIRST_BYTES] and file.source.encoding == "utf-8":
+            raise not_text(file) from None
         line += error.object.count(b"\n", 0, error.start)
         raise data_error(
             f"this line is not {file.source.encoding} text",

@@ -18,7 +18,7 @@ from ruleql import limits
 from ruleql.diagnostics import data_error, limit_error
 from ruleql.model import Source
 from ruleql.sources.database import Embedded, Relation
-from ruleql.sources.decoding import as_utf8, transcoded
+from ruleql.sources.decoding import as_utf8, not_text, transcoded
 from ruleql.sources.grid import Grid, is_blank, is_total
 from ruleql.sources.layout import SAMPLE_ROWS, Layout, filled, find_layout, is_header_like
 from ruleql.sources.opened import Remark, exact_path
@@ -97,8 +97,7 @@ class Delimited(Grid):
             if len(sample) >= 2 * SAMPLE_ROWS or size > _SAMPLE_CHARACTERS or (len(sample) > 50 and size > _SMALL_FILE):
                 break
         if any("\0" in line for line in sample[:1]) or sum(line.count("\0") for line in sample) * 3 > size:
-            hint = 'give it the ending of its real format, such as .xlsx; for UTF-16 text, add encoding "utf-16le"'
-            raise data_error("this is not a text file", hint, self.location)
+            raise not_text(self)
         if sample and (declared := _SEP_LINE.fullmatch(sample[0])):
             return delimiter or declared[1], skipped + 1, sample[1:]
         return delimiter, skipped, sample

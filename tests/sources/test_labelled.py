@@ -205,3 +205,8 @@ def test_arff(write):
     assert counts(evaluated(path, "optional *")) == expected
     with pytest.raises(ruleql.DataError, match=r"bad.arff:7"):
         evaluated(write("bad.arff", head + "snow,1,?\n"), "optional *")
+
+
+def test_any_other_binary_file_is_named_as_such(write):
+    with pytest.raises(ruleql.DataError, match="a binary one"):
+        evaluated(write("d.rds", b"X\n\0\0\0\3\0\4\xff\xfe" * 20), "optional *")
