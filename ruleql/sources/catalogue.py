@@ -13,7 +13,7 @@ from ruleql.sources.opened import Opened, refuse_duckdb_file
 from ruleql.sources.remote import Remote
 from ruleql.sources.typed import Inline, Json, Parquet
 from ruleql.sql.dialects import DUCKDB
-from ruleql.text import LIST_SEPARATOR, unique_names
+from ruleql.text import LIST_SEPARATOR, LIST_START, unique_names
 
 
 class Catalogue:
@@ -118,7 +118,7 @@ class Catalogue:
             raise SpecError(Diagnostic(message, self._declared[name][0].span, "make the query a view on the cluster"))
         table = fetched(relation, self.embedded, dict.fromkeys(cells, "VARCHAR")).sql
         columns = (
-            f"list_filter(string_split({cell}[2:], '{LIST_SEPARATOR}'), lambda item: item <> '')"
+            f"list_filter(string_split(ltrim({cell}, '{LIST_START}'), '{LIST_SEPARATOR}'), lambda item: item <> '')"
             if at in header.lists
             else f"nullif(trim({cell}), '')"
             for at, cell in enumerate(cells)

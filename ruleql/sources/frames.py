@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from ruleql.diagnostics import Diagnostic, SpecError
 from ruleql.duck import quiet
 from ruleql.model import Source
 from ruleql.sources.database import Embedded, Relation
 from ruleql.sources.typed import Typed
-from ruleql.text import LIST_SEPARATOR, LIST_START
-
-_NO_VALUE = ("None", "nan", "<NA>", "NaT")
+from ruleql.sources.values import as_text
+from ruleql.text import LIST_START
 
 
 class ArrowStream:
@@ -56,15 +53,8 @@ def _plain_pandas(frame: Any) -> tuple[Any, list[str], set[int]]:
     frame, lists = frame.set_axis([f"c{at}" for at in range(len(names))], axis=1), set()
     for at, name in enumerate(frame.columns):
         if frame[name].dtype.kind not in "biufM" and not frame[name].dtype.name.startswith(("str", "large_str")):
-            cells = frame[name].astype(object).map(_as_text, na_action="ignore").astype(object)
+            cells = frame[name].astype(object).map(as_text, na_action="ignore").astype(object)
             frame = frame.assign(**{name: cells})
             if any(cell.startswith(LIST_START) for cell in cells.dropna()):
                 lists.add(at)
     return frame, names, lists
-
-
-def _as_text(cell: object) -> str:
-    if isinstance(cell, list | tuple | set | frozenset | np.ndarray):
-        items = (str(item) for item in cell if isinstance(item, str) or str(item) not in _NO_VALUE)
-        return LIST_START + LIST_SEPARATOR.join(items)
-    return str(cell)

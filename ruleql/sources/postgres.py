@@ -7,6 +7,7 @@ from ruleql.diagnostics import first_line
 from ruleql.sources.database import Log, Row
 from ruleql.sources.remote import Remote
 from ruleql.sources.typed import missing_extra
+from ruleql.sources.values import InPostgres
 from ruleql.sql.dialects import Postgres
 
 try:
@@ -15,10 +16,10 @@ except ImportError:
     raise missing_extra("PostgreSQL sources", "postgres", "psycopg[binary]") from None
 
 _CONNECT_SECONDS = 5
+_VALUES = InPostgres()
 
 
 class PostgresDatabase(Remote):
-    dialect = Postgres()
     one_scan = True
 
     def __init__(self, url: str, log: Log | None) -> None:
@@ -33,6 +34,8 @@ class PostgresDatabase(Remote):
             self._connection.execute(
                 "SET standard_conforming_strings = on; SET synchronize_seqscans = off; SET jit = off"
             )
+            self._connection.execute(_VALUES.settings)
+            self.dialect = Postgres(self._connection.info.parameter_status("server_encoding") == "UTF8")
 
     @contextmanager
     def _asking(
@@ -46,18 +49,16 @@ class PostgresDatabase(Remote):
     def columns(self, table: str) -> list[tuple[str, str, bool]]:
         with self._asking():
             described = self._connection.execute(f"SELECT * FROM {table} LIMIT 0").description
-        lists = {oid for (oid,) in self.rows("SELECT oid FROM pg_type WHERE typcategory = 'A'")}
+        names = "SELECT format_type(oid, NULL) FROM unnest(ARRAY[{}]::oid[]) WITH ORDINALITY AS t(oid, at) ORDER BY at"
+        kinds = self.rows(names.format(", ".join(str(column.type_code) for column in described or ())))
+        return [self._column(table, column.name, kind) for column, (kind,) in zip(described or (), kinds, strict=True)]
 
-        def as_text(name: str, oid: int, kind: str) -> str:
-            column = self.dialect.identifier(name)
-            if oid in lists:
-                return self.dialect.list_as_text(column)
-            return self.dialect.float_as_text(column) if kind.startswith(("float", "numeric")) else f"{column}::text"
-
-        return [
-            (c.name, f'({as_text(c.name, c.type_code, c.type_display)}) COLLATE "C"', c.type_code in lists)
-            for c in described
-        ]
+    def _column(self, table: str, name: str, kind: str) -> tuple[str, str, bool]:
+        column = self.dialect.identifier(name)
+        is_list = bool(_VALUES.item_kind(kind))
+        if _VALUES.is_json(kind):
+            is_list = bool(self.rows(f"SELECT 1 FROM {table} WHERE {_VALUES.is_json_list(column)} LIMIT 1"))
+        return name, f'({_VALUES.as_text(column, kind)}) COLLATE "C"', is_list
 
     def rows(self, sql: str) -> list[Row]:
         with self._asking():

@@ -12,13 +12,13 @@ from ruleql.duck import connect
 from ruleql.model import Query, Source
 from ruleql.sources.database import Embedded
 from ruleql.sources.frames import ArrowStream
-from ruleql.sources.typed import Typed
+from ruleql.sources.typed import Collated
 from ruleql.sql.dialects import DUCKDB
 
 _HARMLESS_FUNCTIONS = ("unnest", "range", "generate_series")
 
 
-class Derived(Typed):
+class Derived(Collated):
     def __init__(
         self,
         source: Source,
@@ -40,6 +40,7 @@ class Derived(Typed):
                 sandbox.register("incoming rows", ArrowStream(database.connection.sql(table_of(name))))
                 sandbox.execute(f'CREATE TABLE {DUCKDB.identifier(name)} AS FROM "incoming rows"')
                 sandbox.unregister("incoming rows")
+            sandbox.execute("SET TimeZone = 'UTC'")
             sandbox.execute("SET enable_external_access = false; SET lock_configuration = true")
             try:
                 result = sandbox.sql(database.note(f"source {source.name}", query.sql))

@@ -33,7 +33,9 @@ class RemoteTable(Opened):
         super().__init__(source, f"{table} at {split_secrets(database.url)[0]}")
         self.database = database
         self._table = database.dialect.table(table)
-        names, self._cells, lists = zip(*database.columns(self._table), strict=True)
+        if not (columns := database.columns(self._table)):
+            raise data_error("this table has no columns", "name a table that holds the answers", self.location)
+        names, self._cells, lists = zip(*columns, strict=True)
         self.header = Header(self.named(names), frozenset(at for at, is_list in enumerate(lists) if is_list))
 
     def relation(self, columns: Sequence[int], once: bool) -> Relation:

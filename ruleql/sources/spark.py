@@ -9,6 +9,7 @@ from ruleql.diagnostics import first_line
 from ruleql.sources.database import Log, Row
 from ruleql.sources.remote import Remote
 from ruleql.sources.typed import missing_extra
+from ruleql.sources.values import InSpark
 from ruleql.sql.dialects import Spark
 from ruleql.text import shorten
 
@@ -23,6 +24,7 @@ except ImportError:
     raise missing_extra("Spark sources", "spark", "pyspark-client") from None
 
 _CONNECT_SECONDS = 5
+_VALUES = InSpark()
 
 
 class SparkDatabase(Remote):
@@ -48,6 +50,7 @@ class SparkDatabase(Remote):
             # Literals are written for the default rules, whatever the cluster is set to.
             for setting in ("variable.substitute", "parser.escapedStringLiterals"):
                 self._session.conf.set(f"spark.sql.{setting}", "false")
+            self._session.conf.set("spark.sql.session.timeZone", "UTC")
 
     @contextmanager
     def _asking(
@@ -62,14 +65,9 @@ class SparkDatabase(Remote):
     def columns(self, table: str) -> list[tuple[str, str, bool]]:
         with self._asking():
             described = self._session.sql(f"SELECT * FROM {table}").dtypes
-
-        def as_text(column: str, kind: str) -> str:
-            if kind.startswith("array"):
-                return self.dialect.list_as_text(column)
-            return self.dialect.float_as_text(column) if kind in ("float", "double") else f"CAST({column} AS STRING)"
-
         return [
-            (name, as_text(self.dialect.identifier(name), kind), kind.startswith("array")) for name, kind in described
+            (name, _VALUES.as_text(self.dialect.identifier(name), kind), bool(_VALUES.item_kind(kind)))
+            for name, kind in described
         ]
 
     def rows(self, sql: str) -> list[Row]:

@@ -4,14 +4,17 @@ import os
 import re
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import datetime, time
 from hashlib import md5
 from pathlib import Path, PurePath
 from typing import Any
+from unicodedata import normalize
 from urllib.parse import quote
 
 from ruleql.sources.database import Log, Row
 from ruleql.sources.remote import Remote
+from ruleql.sources.values import as_text
 from ruleql.sql.dialects import PLAIN_NUMBER, SQLite
 from ruleql.text import ROW_SEPARATOR
 
@@ -46,6 +49,8 @@ class SQLiteDatabase(Remote):
         self._connection.create_function("plain_number", 1, _plain_number, deterministic=True)
         self._connection.create_function("full_match", 2, _full_match, deterministic=True)
         self._connection.create_function("md5", 1, lambda text: md5(text.encode()).hexdigest(), deterministic=True)
+        self._connection.create_function("moment", 1, _moment, deterministic=True)
+        self._connection.create_function("nfc_normalize", 1, _composed, deterministic=True)
         self._connection.create_aggregate("gathered", 1, _Gathered)
 
     @contextmanager
@@ -58,13 +63,10 @@ class SQLiteDatabase(Remote):
     def columns(self, table: str) -> list[tuple[str, str, bool]]:
         with self._asking():
             names = [column[0] for column in self._connection.execute(f"SELECT * FROM {table} LIMIT 0").description]
-
-        def as_text(column: str) -> str:
-            whole = f"CAST({column} AS INTEGER)"
-            number = f"CASE WHEN typeof({column}) = 'real' AND {column} = {whole} THEN {whole} ELSE {column} END"
-            return f"CAST({number} AS TEXT) COLLATE BINARY"
-
-        return [(name, as_text(self.dialect.identifier(name)), False) for name in names]
+            *schema, name = re.findall(r'"(?:[^"]|"")*"', table)
+            declared = self._connection.execute(f"PRAGMA {'.'.join([*schema, 'table_xinfo'])}({name})")
+            kinds = {name: kind.lower() for _, name, kind, *_ in declared}
+        return [(name, _as_text(self.dialect.identifier(name), kinds.get(name, "")), False) for name in names]
 
     def rows(self, sql: str) -> list[Row]:
         return [row for batch in self.batches(sql) for row in batch]
@@ -82,6 +84,25 @@ class SQLiteDatabase(Remote):
 
     def close(self) -> None:
         self._connection.close()
+
+
+def _as_text(column: str, kind: str) -> str:
+    whole = f"CAST({column} AS INTEGER)"
+    number = f"CASE WHEN typeof({column}) = 'real' AND {column} = {whole} THEN {whole} ELSE {column} END"
+    text = f"CAST({number} AS TEXT)"
+    return f"{f'moment({text})' if 'time' in kind or 'date' in kind else text} COLLATE BINARY"
+
+
+def _moment(text: str | None) -> str | None:
+    """SQLite keeps moments and times as text, in whatever way the program that wrote them chose."""
+    if text and ":" in text:
+        with suppress(ValueError):
+            return as_text(time.fromisoformat(text) if text[2:3] == ":" else datetime.fromisoformat(text))
+    return text
+
+
+def _composed(text: str | None) -> str | None:
+    return text and normalize("NFC", text)
 
 
 def _full_match(pattern: str, text: str | None) -> bool:

@@ -13,6 +13,7 @@ from ruleql.model import Header, InlineRows, Source
 from ruleql.sources.database import Embedded, Relation
 from ruleql.sources.decoding import as_utf8
 from ruleql.sources.opened import Opened, OpenedFile, exact_path
+from ruleql.sources.values import IN_DUCKDB
 from ruleql.sql.dialects import DUCKDB
 
 
@@ -20,12 +21,23 @@ class Typed(Opened):
     def describe(self, database: Embedded, table: str, names: Sequence[str] | None = None) -> None:
         self.database, self._table = database, table
         described = database.rows(f"DESCRIBE FROM {table}")
-        self._cells = [_as_text(DUCKDB.identifier(name), kind) for name, kind, *_ in described]
         self._doubles = {
             at: DUCKDB.identifier(name) for at, (name, kind, *_) in enumerate(described) if kind == "DOUBLE"
         }
-        lists = frozenset(at for at, (_, kind, *_) in enumerate(described) if kind.endswith("]"))
+        columns = [(DUCKDB.identifier(name), kind) for name, kind, *_ in described]
+        self._cells = [self.as_text(at, column, kind) for at, (column, kind) in enumerate(columns)]
+        lists = frozenset(at for at, (column, kind) in enumerate(columns) if self._has_lists(column, kind))
         self.header = Header(self.named(names or [name for name, *_ in described]), lists)
+
+    def as_text(self, at: int, column: str, kind: str) -> str:
+        return IN_DUCKDB.as_text(column, kind)
+
+    def _has_lists(self, column: str, kind: str) -> bool:
+        if IN_DUCKDB.is_json(kind):
+            return bool(
+                self.database.rows(f"SELECT 1 FROM {self._table} WHERE {IN_DUCKDB.is_json_list(column)} LIMIT 1")
+            )
+        return bool(IN_DUCKDB.item_kind(kind))
 
     def cells(self, columns: Sequence[int]) -> str:
         return ", ".join(f"{self._cells[column]} AS c{column}" for column in columns)
@@ -49,17 +61,11 @@ class Typed(Opened):
             ) from None
 
 
-def _as_text(column: str, kind: str) -> str:
-    if kind.endswith("]"):
-        return DUCKDB.list_as_text(f"{column}::VARCHAR[]")
-    if kind in ("FLOAT", "DOUBLE"):
-        return DUCKDB.float_as_text(column)
-    if kind == "JSON":
-        items = DUCKDB.list_as_text(f"({column} ->> '$[*]')")
-        return f"CASE WHEN json_type({column}) = 'ARRAY' THEN {items} ELSE {column} ->> '$' END"
-    if kind.startswith("TIMESTAMP"):
-        return f"regexp_replace({column}::VARCHAR, ' 00:00:00([+]00)?$', '')"
-    return column if kind == "VARCHAR" else f"{column}::VARCHAR"
+class Collated(Typed):
+    """Its columns may have a collation, under which má and ma would be one answer."""
+
+    def as_text(self, at: int, column: str, kind: str) -> str:
+        return f"decode(encode({super().as_text(at, column, kind)}))"
 
 
 class Parquet(Typed, OpenedFile):

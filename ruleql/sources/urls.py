@@ -8,11 +8,11 @@ from ruleql.model import DatabaseTable, Source
 from ruleql.sources.database import Embedded
 from ruleql.sources.opened import Opened, OpenedFile, refuse_duckdb_file
 from ruleql.sources.remote import Remote, RemoteTable
-from ruleql.sources.typed import Typed
+from ruleql.sources.typed import Collated
 from ruleql.sql.dialects import DUCKDB
 
 
-class DuckDbTable(Typed, OpenedFile):
+class DuckDbTable(Collated, OpenedFile):
     def __init__(self, source: Source, table: str, path: Path, database: Embedded) -> None:
         super().__init__(source, path)
         self.location = f"{table} at {self.location}"

@@ -2,12 +2,15 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from functools import cache
+from unicodedata import normalize
 
-from ruleql.text import LIST_SEPARATOR, LIST_START, ROW_SEPARATOR
+from ruleql.text import ROW_SEPARATOR
 
 PLAIN_NUMBER = "[+-]?([0-9]{1,30}([.][0-9]{0,30})?|[.][0-9]{1,30})([eE][+-]?[0-9]{1,2})?"
 _WHITE_SPACE = " \t\r\n\xa0"
 _MOST_ARGUMENTS = 90
+_ACCENT = "[\u0300-\u0345]"
 
 
 class Dialect:
@@ -44,7 +47,13 @@ class Dialect:
         return f"len({column}) = 0"
 
     def trimmed(self, text: str) -> str:
-        return f"nfc_normalize(trim({text}, {self.literal(_WHITE_SPACE)}))"
+        return self._composed(self._stripped(text))
+
+    def _stripped(self, text: str) -> str:
+        return f"trim({text}, {self.literal(_WHITE_SPACE)})"
+
+    def _composed(self, text: str) -> str:
+        return f"nfc_normalize({text})"
 
     def concat(self, parts: Sequence[str]) -> str:
         """Of texts that are never null."""
@@ -55,18 +64,6 @@ class Dialect:
 
     def _concat(self, parts: Sequence[str]) -> str:
         return f"concat({', '.join(parts)})"
-
-    def list_as_text(self, column: str) -> str:
-        items = f"array_to_string({column}, {self.literal(LIST_SEPARATOR)})"
-        return f"CASE WHEN {column} IS NOT NULL THEN concat({self.literal(LIST_START)}, {items}) END"
-
-    def float_as_text(self, column: str) -> str:
-        """A whole number loses its .0, so that keys and joins see 17 as they would in a CSV file."""
-        whole = f"CAST(CAST({column} AS BIGINT) AS {self.text_type})"
-        return (
-            f"CASE WHEN abs({column}) < 1e18 AND {column} = floor({column}) THEN {whole} "
-            f"ELSE nullif(nullif(CAST({column} AS {self.text_type}), 'NaN'), 'nan') END"
-        )
 
     def plain_number(self, text: str) -> str:
         """The number that a text plainly stands for, else null."""
@@ -102,8 +99,18 @@ class Postgres(_StrictNumbers):
     text_type = "text"
     unpivots = False
 
-    def trimmed(self, text: str) -> str:
-        return f"btrim({text}, {self.literal(_WHITE_SPACE)})"
+    def __init__(self, is_unicode: bool = True) -> None:
+        self._is_unicode = is_unicode
+
+    def _composed(self, text: str) -> str:
+        return f"normalize({text}, NFC)" if self._is_unicode else text
+
+    def _stripped(self, text: str) -> str:
+        if self._is_unicode:
+            return f"btrim({text}, {self.literal(_WHITE_SPACE)})"
+        # Under SQL_ASCII btrim takes off bytes, and à ends in the same one as a no-break space.
+        spaces = f"({'|'.join(_WHITE_SPACE)})+"
+        return f"regexp_replace({text}, {self.literal(f'^{spaces}|{spaces}$')}, '', 'g')"
 
     def plain_number(self, text: str) -> str:
         return f"CASE WHEN {self.matches(text, PLAIN_NUMBER)} THEN CAST({text} AS float8) END"
@@ -122,8 +129,9 @@ class SQLite(_StrictNumbers):
     has_grouping_sets = False
     unpivots = False
 
-    def trimmed(self, text: str) -> str:
-        return f"trim({text}, {self.literal(_WHITE_SPACE)})"
+    def _composed(self, text: str) -> str:
+        # A call into Python is dear, and text of one byte a character needs none.
+        return f"CASE WHEN length({text}) = length(CAST({text} AS BLOB)) THEN {text} ELSE nfc_normalize({text}) END"
 
     def _concat(self, parts: Sequence[str]) -> str:
         return f"({' || '.join(parts)})"
@@ -160,12 +168,16 @@ class Spark(_StrictNumbers):
     def is_empty(self, column: str) -> str:
         return f"size({column}) = 0"
 
-    def trimmed(self, text: str) -> str:
+    def _stripped(self, text: str) -> str:
         return f"btrim({text}, {self.literal(_WHITE_SPACE)})"
 
-    def list_as_text(self, column: str) -> str:
-        items = f"array_join(CAST({column} AS ARRAY<STRING>), {self.literal(LIST_SEPARATOR)})"
-        return f"concat({self.literal(LIST_START)}, {items})"
+    def _composed(self, text: str) -> str:
+        """Spark cannot normalise text, so each accent is joined to the letter before it from a table."""
+        letter = f"left(substring_index({self.literal(_compositions())}, concat('|', right(done, 1), mark), -1), 1)"
+        joined = f"concat(left(done, length(done) - 1), {letter})"
+        step = f"if(mark RLIKE '{_ACCENT}' AND done <> '' AND {letter} <> '|', {joined}, concat(done, mark))"
+        composed = f"aggregate(split({text}, ''), '', (done, mark) -> {step})"
+        return f"CASE WHEN {text} RLIKE '{_ACCENT}' THEN {composed} ELSE {text} END"
 
     def plain_number(self, text: str) -> str:
         return f"CASE WHEN {self.matches(text, PLAIN_NUMBER)} THEN try_cast({text} AS DOUBLE) END"
@@ -183,6 +195,14 @@ class Spark(_StrictNumbers):
         # A map is searched from its start for every row; this becomes a broadcast hash join.
         rows = ", ".join(f"({pair})" for pair in pairs)
         return f"(SELECT max(looked_up) FROM VALUES {rows} AS lookup(spelt, looked_up) WHERE spelt = {text})"
+
+
+@cache
+def _compositions() -> str:
+    """A bar, a letter, an accent and the two as one, for the Latin, Greek and Cyrillic letters."""
+    letters = map(chr, [*range(0x41, 0x500), *range(0x1E00, 0x2000)])
+    pairs = (letter + chr(accent) for letter in letters if letter.isalpha() for accent in range(0x300, 0x346))
+    return "".join(f"|{pair}{one}" for pair in pairs if len(one := normalize("NFC", pair)) == 1)
 
 
 def number(value: float) -> str:

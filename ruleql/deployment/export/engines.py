@@ -77,9 +77,6 @@ class Engine(Dialect):
     def _substituted(self, text: str, pattern: str, new: str) -> str:
         return f"regexp_replace({text}, {self.literal(pattern)}, {self.literal(new)}, 'g')"
 
-    def _composed(self, text: str) -> str:
-        return f"nfc_normalize({text})"
-
     def tidied(self, text: str) -> str:
         """As `text.tidy`."""
         visible = self._composed(self._substituted(text, f"[{_INVISIBLE}]", ""))
@@ -130,9 +127,6 @@ class _Postgres(Engine, Postgres):
         escaped = pattern.replace(r"\x{", r"\u").replace("}", "") if r"\x{" in pattern else pattern
         return super()._substituted(text, escaped, new)
 
-    def _composed(self, text: str) -> str:
-        return f"normalize({text}, NFC)"
-
     def each_item(self, items: str, change: Callable[[str], str]) -> str:
         return f"(SELECT string_agg({change('item')}, '{BAR}') FROM regexp_split_to_table({items}, '{BAR}') AS item)"
 
@@ -179,6 +173,9 @@ class _SQLite(Engine, SQLite):
         "SQLite takes only spaces, tabs, line breaks and no-break spaces for white space; ruleql also takes rarer "
         "kinds, such as the thin space.",
     )
+
+    def _composed(self, text: str) -> str:
+        return text
 
     def without(self, text: str, characters: str) -> str:
         for character in characters:
