@@ -4,6 +4,8 @@ import csv
 import io
 
 import openpyxl
+import pandas as pd
+import pyreadstat
 import pytest
 from conftest import counts, notes, rows
 
@@ -151,6 +153,14 @@ def test_an_xlsform(drafted, tmp_path, fruit):
     assert counts(results) == {"fruit": {"Green apple": 4, "Banana": 8}, "taste": {"Sour": 0, "Sweet": 4}}
     assert kinds(results) == {"age": "number", "fruit": "set", "taste": "scale"}
     assert features(results, "not_asked") == {"age": 0, "fruit": 4, "taste": 8}
+
+
+def test_a_file_keeps_its_own_labels(write, tmp_path):
+    labels = {"a": {1: "Tea", 2: "Rum"}}
+    pyreadstat.write_sav(pd.DataFrame({"a": [1, 2, 2] * 4}), tmp_path / "d.sav", variable_value_labels=labels)
+    book = write("book.csv", "column,question,code,label\na,Drink?,1,Green tea\n")
+    results = ruleql.run(ruleql.init(tmp_path / "d.sav", codebook=book))
+    assert (counts(results)["a"], features(results, "question")) == ({"Tea": 4, "Rum": 8}, {"a": "Drink?"})
 
 
 def test_one_workbook_describes_several_files(write, tmp_path):

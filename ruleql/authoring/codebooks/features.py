@@ -55,6 +55,8 @@ def _items(cell: str, separator: str) -> list[str]:
 
 def single(question: Question, entry: Entry, data: Data, is_decision: bool) -> Described:
     """`entry` is what the data alone suggests for its column."""
+    if question.choices and any(code.label for code in data.header.codes_of(entry.position)):
+        return Described(entry, question, misfits=("its codes are not used, since the file has its own labels",))
     meanings = Counter(fold(choice.code) for choice in set(question.choices))
     if twice := [code for code, number in meanings.items() if number > 1]:
         return Described(entry, question, misfits=(f"its codes are not used, since {twice[0]} has several labels",))
