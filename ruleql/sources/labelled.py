@@ -15,7 +15,7 @@ from ruleql.sources.epochs import moment
 from ruleql.sources.opened import OpenedFile
 from ruleql.sources.response_sets import response_sets
 from ruleql.sources.typed import Typed, missing_extra
-from ruleql.sources.typed import _as_text as as_text
+from ruleql.sources.values import IN_DUCKDB
 from ruleql.sql.dialects import DUCKDB
 from ruleql.text import spelling
 
@@ -122,4 +122,4 @@ def _shown(cells: Any, labels: Mapping[Any, str]) -> tuple[Any, Codes]:
 
 def _labelled_moment(column: str, sql: str, kind: str, labels: Mapping[float, str]) -> str:
     cases = " ".join(f"WHEN {code!r} THEN {DUCKDB.literal(label)}" for code, label in labels.items())
-    return f"CASE {column} {cases} ELSE {as_text(sql, kind)} END" if labels else sql
+    return f"CASE {column} {cases} ELSE {IN_DUCKDB.as_text(sql, kind)} END" if labels else sql
