@@ -182,6 +182,8 @@ class Profile(NamedTuple):
     """The column that says which rows are one person."""
     is_applied: bool = False
     """True for a profile that reads the new objects of an `apply`."""
+    called: tuple[str, str] | None = None
+    """What a report calls one of its objects, and several."""
 
     def feature(self, name: str) -> Feature:
         return self.features.get(name) or self.filters[name]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from decimal import Context, Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 from unicodedata import normalize
 
 # A cell is always one text. These control characters give it structure where it needs some.
@@ -53,6 +53,12 @@ def number_text(number: Decimal | float) -> str:
     """A number as a spec writes it: no exponent, and no zeros at the end of its decimals."""
     exact = number if isinstance(number, Decimal) else Decimal(repr(float(number)))
     return format(exact.normalize(Context(prec=800)), "zf")
+
+
+def half_up(number: float, decimals: int = 0) -> float:
+    """Rounded as a spreadsheet does it: 22.5 is 23, and so is a product that misses 22.5 in its 16th digit."""
+    shifted = Decimal(f"{number:.15g}").scaleb(decimals)
+    return float(shifted.to_integral_value(ROUND_HALF_UP).scaleb(-decimals))
 
 
 def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:

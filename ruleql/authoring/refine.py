@@ -19,7 +19,7 @@ from ruleql.mining.verdicts import Judgement
 from ruleql.model import IDLE_VERDICTS, Feature, Profile, Spec, Value
 from ruleql.sources.catalogue import Catalogue
 from ruleql.statements.inputs import RunInputs
-from ruleql.text import fold, shorten
+from ruleql.text import fold, half_up, shorten
 
 _COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|(#[^\n]*)')
 
@@ -207,7 +207,7 @@ def _why_idle(judgement: Judgement) -> str:
     if judgement.top is None:
         return "nobody answered"
     top = shorten(judgement.answers.text(judgement.top), 40) or "nothing"
-    return f"{judgement.top_share:.0%} answer {top}, above the {float(judgement.theta):.0%} limit"
+    return f"{half_up(judgement.top_share or 0, 2):.0%} answer {top}, above the {float(judgement.theta):.0%} limit"
 
 
 def _members(

@@ -48,6 +48,7 @@ _FORMS = {
     "count": "count by people",
     "weight": "weight by weight",
     "cluster": "cluster by student_id",
+    "called": "called student, students",
 }
 # A keyword that only one kind of place accepts, and what to say about a stranger there.
 _PLACES = {

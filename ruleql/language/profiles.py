@@ -95,10 +95,21 @@ def check_profile(statement: Node, binder: Binder, domains: Mapping[str, Domain]
     name, grouped = statement.words[0].name, "group_by" in settings
     profile = Profile(name, binder.source.name, statement.span, features, {}, key, grouped)
     profile = profile._replace(count_by=count_by, weight_by=weight_by, cluster_by=cluster_by)
+    profile = profile._replace(called=_nouns(settings.get("called"), problems))
     profile = _with_premises(profile, statement, binder, problems)
     if isinstance(binder, StackBinder):
         profile = binder.asked_where_present(profile, statement.words[0].span)
     return Features(profile, complete, problems)
+
+
+def _nouns(called: Node | None, problems: Problems) -> tuple[str, str] | None:
+    """One word serves for both, as in Vietnamese."""
+    if not called:
+        return None
+    for word in called.words:
+        if not word.name:
+            problems.add(word.span, "a blank name", "write it as in `called student, students`")
+    return called.words[0].name, called.words[-1].name
 
 
 def _every_column(binder: Binder, used: set[int], taken: Iterable[str], span: Span) -> dict[str, Feature]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from copy import copy
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -56,6 +57,20 @@ class Reading:
         self.profiles = {profile["profile"]: profile for profile in self.records("FROM profiles")}
         self.tables = {table["table_name"]: table for table in self.records("FROM decision_tables")}
         self._notes = grouped(self.records("FROM notes"), "scope", "name")
+
+    def of_profile(self, name: str) -> "Reading":
+        """The same, but its wording calls the objects what this profile does."""
+        profile, named = self.profiles[name], copy(self)
+        nouns = None
+        if profile["plural"]:
+            nouns = profile["singular"], profile["plural"]
+        elif profile["persons"] is not None:
+            nouns = self.say("record"), self.say("records")
+        named.say = Wording(self.say.language, self.say.rounded_to, nouns)
+        return named
+
+    def of_table(self, name: str) -> "Reading":
+        return self.of_profile(self.tables[name]["profile"])
 
     def records(self, query: str, *parameters: object) -> list[Record]:
         return self._results.records(query, *parameters)

@@ -8,30 +8,36 @@ from typing import Any
 
 from ruleql.diagnostics import Diagnostic, SpecError, listing
 from ruleql.report.messages import LANGUAGES, MESSAGES
-from ruleql.text import number_text
+from ruleql.text import half_up, number_text
 
 _DECIMAL_COMMA = str.maketrans(",.", ".,")
 _MOST_DIGITS = 6
+_PEOPLE = "person|people"
+_VIETNAMESE_PEOPLE = re.compile(r"(?<=\} )(?:người|đối tượng)")
 _OPTIONAL_PART = re.compile(r"\[([^\]]*)\]")
 
 
 class Wording(Formatter):
     """Called with a message's key and fields, it gives the sentence. `messages` describes the formats."""
 
-    def __init__(self, language: str, rounded_to: int | None = None) -> None:
+    def __init__(self, language: str, rounded_to: int | None = None, nouns: tuple[str, str] | None = None) -> None:
         if language not in LANGUAGES:
             hint = f"choose {listing(LANGUAGES, last='or')}"
             raise SpecError(Diagnostic(f"no report in the language {language}", hint=hint))
         self.language = str(language)
         self.rounded_to = rounded_to
         self._column = LANGUAGES.index(language)
+        self.nouns = nouns or (MESSAGES["person"][self._column], MESSAGES["people"][self._column])
+        """What one object is called, and several."""
 
     def __call__(self, key: str, /, **fields: object) -> str:
         def if_known(part: re.Match[str]) -> str:
             names = [name for _, name, _, _ in self.parse(part[1]) if name]
             return "" if any(fields[name] is None for name in names) else part[1]
 
-        return self.vformat(_OPTIONAL_PART.sub(if_known, MESSAGES[key][self._column]), (), fields)
+        template = _VIETNAMESE_PEOPLE.sub("{they}", MESSAGES[key][self._column])
+        fields["they"] = self.nouns[1]
+        return self.vformat(_OPTIONAL_PART.sub(if_known, template), (), fields)
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if value is None:
@@ -46,7 +52,7 @@ class Wording(Formatter):
         if format_spec == "%":
             return self.percent(value)
         if "|" in format_spec:
-            singular, plural = format_spec.split("|")
+            singular, plural = self.nouns if format_spec == _PEOPLE else format_spec.split("|")
             return f"{self.number(value)} {singular if value == 1 else plural}"
         return self.number(value, int(format_spec[1:] or 0))
 
@@ -58,7 +64,7 @@ class Wording(Formatter):
         return self("about", amount=self.format_field(value, format_spec))
 
     def number(self, value: float | None, decimals: int = 0) -> str:
-        text = "" if value is None else f"{value:z,.{decimals}f}"
+        text = "" if value is None else f"{half_up(value, decimals):z,.{decimals}f}"
         return text.translate(_DECIMAL_COMMA) if self.language == "vi" else text
 
     def exact(self, value: float) -> str:
@@ -109,4 +115,4 @@ class Wording(Formatter):
 
 def _rounded(value: float, digits: int) -> float:
     """To so many significant digits, but no further than to a whole number."""
-    return round(value, max(digits - 1 - floor(log10(abs(value) or 1)), 0))
+    return half_up(value, max(digits - 1 - floor(log10(abs(value) or 1)), 0))

@@ -48,6 +48,7 @@ def _store_profiles(context: Context) -> None:
     for population in context.inputs.populations.values():
         profile = population.profile
         origin = context.spec.sources[profile.source].origin
+        singular, plural = profile.called or (None, None)
         context.store.add(
             "profiles",
             profile=profile.name,
@@ -56,6 +57,8 @@ def _store_profiles(context: Context) -> None:
             effective=float(population.total.weight) if profile.weight_by else None,
             by_feature=context.inputs.settings(profile).by,
             persons=None if profile.cluster_by is None else population.person_sizes[2],
+            singular=singular,
+            plural=plural,
         )
         context.store.remark("profile", profile.name, population.remarks)
         if profile.is_stacked:

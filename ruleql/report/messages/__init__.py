@@ -6,6 +6,7 @@
 {n:~}          a count of people, which reads "about 15" or "fewer than 5" where the results are rounded;
                also {n:~row|rows}, and {x:~%} for a share of people
 {n:the ~}      "the 15", or "about 15" without the article
+{they}         what the profile calls its objects. That also replaces the nouns of {n:person|people} and {n} người
 [, of {n}]     a part that is left out where one of its fields is null
 
 The Vietnamese is model-written, and no native speaker has reviewed it. Write it as Vietnamese, and not word for word.
@@ -29,6 +30,7 @@ spec, source, profile   đặc tả, nguồn, hồ sơ        file, sheet, row  
 
 from ruleql.report.messages import (
     apply,
+    brief,
     common,
     conditions,
     crosstabs,
@@ -47,6 +49,7 @@ LANGUAGES = ("en", "vi")
 
 CATALOGUES = (
     common.MESSAGES,
+    brief.MESSAGES,
     conditions.MESSAGES,
     receipt.MESSAGES,
     evaluate.MESSAGES,

@@ -3,7 +3,7 @@
 MESSAGES = {
     "application": ("{name}, applied to {source}", "Áp dụng {name} cho {source}"),
     "applied": (
-        "{what} matches {covered:~} of {n:object|objects}[ ({share:~%})].",
+        "{what} matches {covered:~} of {n:person|people}[ ({share:~%})].",
         "{what} áp dụng được cho {covered:~} trong số {n} đối tượng[ ({share:~%})].",
     ),
     "applied weighted": (
@@ -11,7 +11,7 @@ MESSAGES = {
         "{what} áp dụng được cho [{covered:~} trong số {n} người, tức ]{share:~%} theo trọng số.",
     ),
     "applied to few": (
-        "It has {n:~object|objects}: too few to say more.",
+        "It has {n:~person|people}: too few to say more.",
         "Chỉ có {n:~} đối tượng, quá ít để nhận xét.",
     ),
     "accuracy": (

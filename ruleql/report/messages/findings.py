@@ -2,7 +2,7 @@
 
 MESSAGES = {
     "findings_found": (
-        "{findings:finding|findings} for {decision}, on {n:~object|objects}.",
+        "{findings:finding|findings} for {decision}, on {n:~person|people}.",
         "{findings} phát hiện về {decision}, trên {n:~} đối tượng.",
     ),
     "findings_found weighted": (

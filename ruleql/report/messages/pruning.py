@@ -33,7 +33,7 @@ MESSAGES = {
         "`alike` bỏ qua {n} đặc trưng có quá nhiều giá trị[: {detail}]",
     ),
     "compared_on_draw": (
-        "`alike` compares questions on a random draw of {n:~object|objects}.",
+        "`alike` compares questions on a random draw of {n:~person|people}.",
         "`alike` so sánh các câu hỏi trên một mẫu ngẫu nhiên gồm {n:~} đối tượng.",
     ),
 }

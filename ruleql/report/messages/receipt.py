@@ -4,16 +4,16 @@ MESSAGES = {
     "receipt": ("What was loaded", "Dữ liệu đã nạp"),
     "source": ("{name}: {n:~row|rows}[ from {location}]", "{name}: {n:~} dòng[ từ {location}]"),
     "source_unread": ("{name}: [{location}, ]not used", "{name}: [{location}, ]không dùng đến"),
-    "profile": ("{name}: {n:~object|objects}", "{name}: {n:~} đối tượng"),
+    "profile": ("{name}: {n:~person|people}", "{name}: {n:~} đối tượng"),
     "persons": (
         "They are the rows of {n:~person|persons}; tests and intervals allow for that.",
-        "Các dòng này thuộc về {n:~} người; kiểm định và khoảng ước lượng đã tính đến điều đó.",
+        "Các dòng này thuộc về {n:~người|người}; kiểm định và khoảng ước lượng đã tính đến điều đó.",
     ),
     "effective": (
         "Weighted, they count as {n:~}: the effective sample size.",
         "Sau khi gán trọng số, cỡ mẫu hiệu dụng là {n:~}.",
     ),
-    "table": ("Table {name}: {n:~object|objects}", "Bảng quyết định {name}: {n:~} đối tượng"),
+    "table": ("Table {name}: {n:~person|people}", "Bảng quyết định {name}: {n:~} đối tượng"),
     "hidden": (
         "These results hold no object, and leave out every answer, rule and group of fewer than five people.",
         "Tệp kết quả không lưu dữ liệu của từng đối tượng, và ẩn mọi câu trả lời, luật, nhóm có dưới năm người.",
@@ -90,7 +90,7 @@ MESSAGES = {
         "{feature}: most numbers ({n:~}) lie outside the range that was learnt on[, {detail}]. Check that the unit and the scale are the same.",
         "{feature}: phần lớn các số ({n:~}) nằm ngoài khoảng giá trị của dữ liệu ban đầu[, {detail}]. Hãy kiểm tra xem đơn vị và thang đo có giống nhau không.",
     ),
-    "no_decision": ("Left out {n:~object|objects} with no known {feature}.", "Bỏ {n:~} đối tượng không rõ {feature}."),
+    "no_decision": ("Left out {n:~person|people} with no known {feature}.", "Bỏ {n:~} đối tượng không rõ {feature}."),
     "not_useful": (
         "Left out {n:condition|conditions} as not useful[: {detail}]",
         "Bỏ {n} điều kiện không hữu ích[: {detail}]",

@@ -3,7 +3,7 @@
 MESSAGES = {
     "rules": ("Rules: {name}", "Các luật: {name}"),
     "rules_found": (
-        "{rules:rule|rules} for {decision}, on {n:~object|objects}.",
+        "{rules:rule|rules} for {decision}, on {n:~person|people}.",
         "{rules} luật về {decision}, trên {n:~} đối tượng.",
     ),
     "rules_found weighted": (

@@ -11,7 +11,7 @@ MESSAGES = {
         "Thẻ điểm trống: không tìm được luật nào dự báo việc {outcome} tốt hơn đoán ngẫu nhiên. Mọi đối tượng có nguy cơ như nhau.",
     ),
     "card_learnt": (
-        "It was learnt on {n:~object|objects}[, of which {base:~%} had this outcome].",
+        "It was learnt on {n:~person|people}[, of which {base:~%} had this outcome].",
         "Thẻ điểm được xây dựng từ {n:~} đối tượng[, trong đó {base:~%} có kết quả này].",
     ),
     "card_learnt weighted": (
@@ -43,9 +43,9 @@ MESSAGES = {
     "head risk": ("Risk", "Nguy cơ"),
     "head object": ("Object", "Đối tượng"),
     "head reasons": ("Rules that hold", "Các luật được thỏa"),
-    "scored": ("Scored {n:~object|objects}.", "Đã chấm điểm {n:~} đối tượng."),
+    "scored": ("Scored {n:~person|people}.", "Đã chấm điểm {n:~} đối tượng."),
     "scored and selected": (
-        "Scored {n:~object|objects}, and selected {selected:~} at the highest risk.",
+        "Scored {n:~person|people}, and selected {selected:~} at the highest risk.",
         "Đã chấm điểm {n:~} đối tượng và chọn {selected:~} đối tượng có nguy cơ cao nhất.",
     ),
     "scored empty": (

@@ -55,7 +55,7 @@ MESSAGES = {
         "Ở đây thẻ điểm dự báo nguy cơ quá thấp: dự báo trung bình {foretold:%}, thực tế {observed:~%}.",
     ),
     "check_size": (
-        "Of {n:~object|objects}, {outcome} for {found:~}.",
+        "Of {n:~person|people}, {outcome} for {found:~}.",
         "Trong {n:~} đối tượng có {found:~} trường hợp {outcome}.",
     ),
     "check_size weighted": (

@@ -10,11 +10,12 @@ from ruleql.report.wording import Wording
 _MOST_APPLICATIONS = 40
 
 
-def sections(reading: Reading) -> Iterator[Section]:
-    applications = reading.records("FROM applications") if reading.tables else []
+def sections(whole: Reading) -> Iterator[Section]:
+    applications = whole.records("FROM applications") if whole.tables else []
     shown = applications[:_MOST_APPLICATIONS]
     for applied in shown:
-        part = _overall_part(reading, applied)
+        part = _overall_part(whole, applied)
+        reading = whole.of_table(part["table_name"]) if part else whole
         said = list(_sentences(reading, applied, part))
         if applied is shown[-1]:
             said += reading.more(len(applications) - len(shown), "applications")

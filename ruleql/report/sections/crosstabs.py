@@ -17,8 +17,9 @@ _MOST_VALUES = 60
 _MOST_CELLS = 25_000
 
 
-def sections(reading: Reading) -> Iterator[Section]:
-    for layout in crosstab_layouts(reading.records):
+def sections(whole: Reading) -> Iterator[Section]:
+    for layout in crosstab_layouts(whole.records):
+        reading = whole.of_profile(layout.profile)
         say, differences = reading.say, Differences(reading, layout)
         body: list[Block] = [Sentence(say("weighted"))] if layout.is_weighted else []
         body += differences.blocks()

@@ -68,7 +68,7 @@ def sections(reading: Reading) -> Iterator[Section]:
         most = max(most // max(len(by_profile), 1), _FEWEST_FEATURES)
     for name, profile in reading.profiles.items():
         if name in by_profile:
-            yield _section(reading, profile, by_profile[name], most)
+            yield _section(reading.of_profile(name), profile, by_profile[name], most)
 
 
 def _section(reading: Reading, profile: Record, features: list[Record], most: int) -> Section:

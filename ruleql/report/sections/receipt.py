@@ -18,10 +18,12 @@ def _items(reading: Reading) -> Iterator[Item]:
         line = say(key, name=name, n=source["rows"], location=source["location"])
         yield _item(line, reading.notes("source", name))
     for name, profile in reading.profiles.items():
-        yield _item(say("profile", name=name, n=profile["objects"]), _profile_remarks(reading, profile))
+        named = reading.of_profile(name)
+        yield _item(named.say("profile", name=name, n=profile["objects"]), _profile_remarks(named, profile))
     for name, table in reading.tables.items():
-        if notes := reading.notes("table", name):
-            yield _item(say("table", name=name, n=table["objects"]), notes)
+        named = reading.of_table(name)
+        if notes := named.notes("table", name):
+            yield _item(named.say("table", name=name, n=table["objects"]), notes)
     if say.rounded_to:
         yield Item(say("hidden and rounded", step=say.rounded_to))
         yield Item(say("rounded", step=say.rounded_to))

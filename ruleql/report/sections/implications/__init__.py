@@ -28,7 +28,7 @@ _MERGES = """
 
 def sections(reading: Reading) -> Iterator[Section]:
     for settings in reading.records("FROM implication_sets") if reading.tables else ():
-        yield _section(reading, settings)
+        yield _section(reading.of_table(settings["table_name"]), settings)
 
 
 def _section(reading: Reading, settings: Record) -> Section:

@@ -32,7 +32,7 @@ def sections(reading: Reading) -> Iterator[Section]:
         giveaways = [] if table in warned else reading.notes("table", table, giveaways=True)
         warned.add(table)
         left_out = len(every) - len(shown) if parts is shown[-1] else 0
-        yield _section(reading, parts, giveaways + reading.notes("rules", name), len(shown), left_out)
+        yield _section(reading.of_table(table), parts, giveaways + reading.notes("rules", name), len(shown), left_out)
 
 
 def _section(reading: Reading, parts: list[Record], warnings: list[str], sharing: int, left_out: int) -> Section:

@@ -15,11 +15,12 @@ _MOST_SCORECARDS = 20
 _MOST_LISTS = 12
 
 
-def sections(reading: Reading) -> Iterator[Section]:
-    every = reading.records("FROM scorecards") if reading.tables else []
-    scorings = grouped(reading.records("FROM scorings") if every else [], "scorecard")
+def sections(whole: Reading) -> Iterator[Section]:
+    every = whole.records("FROM scorecards") if whole.tables else []
+    scorings = grouped(whole.records("FROM scorings") if every else [], "scorecard")
     shown = every[:_MOST_SCORECARDS]
     for record in shown:
+        reading = whole.of_table(record["table_name"])
         card = read_card(reading, record)
         checks, applied = own_checks(reading, card), scorings[card.name]
         left_out = reading.more(len(applied) - _MOST_LISTS, "scorings")
