@@ -99,7 +99,7 @@ def test_a_rule_says_how_many_of_its_objects_are_unknown():
     assert "37 of 37" in terminal(results) and sentence in terminal(results) and sentence in page(results)
     # Wilson's interval for 30 of 30 starts at 30 / (30 + 1.96²).
     assert "(without the unknown, 95% interval 89% to 100%)" in terminal(results)
-    assert "37 / 37 7 unknown" in page(results) and "7 đối tượng chỉ khớp nhờ ô không rõ" in terminal(results, "vi")
+    assert "37 / 37 7 unknown" in page(results) and "7 người chỉ khớp nhờ ô không rõ" in terminal(results, "vi")
 
 
 def test_a_rare_value_that_predicts_is_named_with_its_outcome():
@@ -116,7 +116,7 @@ def test_the_receipt_counts_persons_and_discarded_answers():
     visits = [(f"p{at} {'yes' if at < 9 else 'no'} {'a' if at < 11 else '-'}", 3) for at in range(12)]
     features = 'cluster by person; optional asked; optional q missing {"-"} when asked = yes'
     results = ruleql.run(source("person asked q", *visits) + f"profile P from s {{ {features} }}\nevaluate P")
-    assert "P: 36 objects" in terminal(results) and "the rows of 12 persons" in terminal(results)
+    assert "P: 36 records" in terminal(results) and "the rows of 12 persons" in terminal(results)
     assert "q: its `when` is false for 6 answers" in terminal(results)
     assert "của 12 người" in terminal(results, "vi") and "loại 6 câu trả lời" in terminal(results, "vi")
 
@@ -149,7 +149,7 @@ def rounded():
 
 def test_counts_and_shares_are_about(rounded):
     text = terminal(rounded)
-    assert "P: about 100 objects" in text and re.search(r"small \S+ ≈20 ≈20%", text)
+    assert "P: about 100 people" in text and re.search(r"small \S+ ≈20 ≈20%", text)
     assert "about 20 of 20, against about 35% overall; fewer than 5 counter-examples about 100%" in text
     assert "for about 100% of this group (about 20 of 20)" in page(rounded)
     assert "khoảng 20 trong số 20, so với mức chung khoảng 35%; dưới 5 ngoại lệ" in terminal(rounded, "vi")
