@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from ruleql import printer
-from ruleql.authoring.guesses import IDENTIFIER
+from ruleql.authoring.boxes import Boxes, tick_boxes
 from ruleql.authoring.headers import header_rows
-from ruleql.authoring.multiselects import Boxes, tick_boxes
 from ruleql.authoring.naming import short_name
+from ruleql.authoring.tools import NO_TOOL, recognised
 from ruleql.dataset.tally import Weighing, tally
 from ruleql.diagnostics import Diagnostic, SpecError, data_error, suggestion
 from ruleql.header import Columns, by_name
@@ -15,11 +15,9 @@ from ruleql.model import Header, Source
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sources.database import Embedded
 from ruleql.sources.grid import FooterError, Grid
-from ruleql.sql import objects
-from ruleql.text import LIST_START, NUMBER, fold, spelling
+from ruleql.text import LIST_START, fold, spelling
 
 _MISSING = ("na", "n/a", "#n/a", "null", "nan", "?", "-", "--", ".", "#null!", "#value!", "#div/0!")
-_CHECKED_COLUMNS = 5
 _LONGEST_HEADER = 90
 
 
@@ -29,7 +27,9 @@ class Data:
         # A decision's name shows which sheet and which row hold the header.
         self._embedded, self._mentioned = embedded, [decision] if decision and not decision.isdigit() else []
         self._open(source)
-        if isinstance(self.opened, Grid) and (header := header_rows(self.opened)) != 1:
+        top = self._top_rows()
+        self.tool = recognised(top)
+        if isinstance(self.opened, Grid) and (header := header_rows(top, self.tool)) != 1:
             names = () if header else tuple(f"c{number + 1}" for number in range(len(self.names)))
             self._open(source._replace(header=header, names=names))
         try:
@@ -43,13 +43,22 @@ class Data:
             raise data_error("there are no rows below the header", place=self.opened.location)
         self.cells: list[Counter[str]] = [Counter() for _ in tallies]
         self.markers: dict[str, str] = {}
-        for cells, found in zip(self.cells, tallies, strict=True):
+        markers = {*_MISSING, *self.tool.markers}.difference(answers)
+        self.blanks = [0] * len(tallies)
+        for at, found in enumerate(tallies):
             for raw, count in zip(found.cells, found.mass.people.tolist(), strict=True):
                 text = raw if raw and raw.startswith(LIST_START) else spelling(raw or "")
-                if text.casefold() in _MISSING and text.casefold() not in answers:
+                if text.casefold() in markers:
                     self.markers.setdefault(text.casefold(), text)
-                elif text not in ("", "*"):
-                    cells[text] += int(count)
+                elif not text:
+                    self.blanks[at] += int(count)
+                elif text != "*":
+                    self.cells[at][text] += int(count)
+
+    def _top_rows(self) -> Sequence[Sequence[str]]:
+        if isinstance(self.opened, Grid):
+            return [row for row in self.opened.sample[self.opened.layout.start :] if any(row)]
+        return [self.names]
 
     def _open(self, source: Source) -> None:
         self.source, self._catalogue = source, Catalogue(self._embedded)
@@ -111,45 +120,20 @@ class Data:
     def is_named(self, position: int) -> bool:
         return self.columns.named(self.names[position]) == [position]
 
-    def key(self, decision: int | None) -> list[int]:
-        """An identifier near the start; if it repeats, then together with the columns before it."""
-        for at, cells in enumerate(self.cells[:_CHECKED_COLUMNS]):
-            if at == decision or not self.is_named(at) or cells.total() < self.rows or self.rows < 2:
-                continue
-            if IDENTIFIER.search(self.names[at]):
-                if len(cells) == self.rows:
-                    return [at]
-                if at and all(map(self.is_named, range(at))) and len(cells) > self.rows / 20:
-                    key = objects.key(self.relation.database.dialect, range(at + 1))
-                    if not tally(self.relation, [], Weighing(), "a key", key=key)[0].cells:
-                        return list(range(at + 1))
-            elif (
-                not at
-                and len(cells) == self.rows
-                and all(text.isalnum() and text[-1].isdigit() for text in cells)
-                and not any(map(NUMBER.fullmatch, cells))
-            ):
-                return [at]
-        return []
-
 
 class Together(Data):
     """Several files' columns, matched by name as a profile matches them."""
 
     def __init__(self, files: Sequence[Data]) -> None:
-        self._files, self.opened, self.rows = files, files[0].opened, sum(file.rows for file in files)
+        self.tool = files[0].tool if all(file.tool == files[0].tool for file in files) else NO_TOOL
+        self.opened, self.rows = files[0].opened, sum(file.rows for file in files)
         self.markers = {key: text for file in files for key, text in file.markers.items()}
         matched = by_name([file.names for file in files])
         places = [[(file, at) for file, at in zip(files, each, strict=True) if at is not None] for each in matched]
         self.names = tuple(file.names[at] for (file, at), *_ in places)
         self.cells = [sum((file.cells[at] for file, at in each), Counter[str]()) for each in places]
+        self.blanks = [sum(file.blanks[at] for file, at in each) for each in places]
         lists = frozenset(column for column, each in enumerate(places) if any(at in f.header.lists for f, at in each))
         spare = frozenset(column for column, each in enumerate(places) if all(at in f.header.spare for f, at in each))
         labels = tuple(file.header.labels[at] if file.header.labels else "" for (file, at), *_ in places)
         self.header, self.columns = Header(self.names, lists, spare, labels), Columns(self.names, labels)
-
-    def key(self, decision: int | None) -> list[int]:
-        """Only one that is a key in every file."""
-        keys = [[fold(file.names[at]) for at in file.key(None)] for file in self._files]
-        first = self._files[0].key(decision)
-        return first if all(key == keys[0] for key in keys) else []

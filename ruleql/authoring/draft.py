@@ -8,6 +8,7 @@ from ruleql.authoring.codebooks.fitting import with_codebook
 from ruleql.authoring.codebooks.reading import read_codebook
 from ruleql.authoring.columns import Data, Together
 from ruleql.authoring.entries import guessed_entries, weight_column
+from ruleql.authoring.identity import identity
 from ruleql.authoring.writing import Plan, spec_text
 from ruleql.diagnostics import DataError, SpecError, data_error
 from ruleql.language.sources import encoding_mistake
@@ -28,9 +29,9 @@ def draft(
     data = files[0] if len(files) == 1 else Together(files)
     boxes = data.boxes_named(decision) if decision else None
     decided = boxes.columns[0] if boxes else data.column(decision) if decision else None
-    key, weight = data.key(decided), weight_column(data, decided)
-    entries = list(guessed_entries(data, {*key[-1:], weight}, None if boxes else decided))
-    plan = Plan(paths, files, data, key, weight, entries, decided)
+    objects, weight = identity(data, files, decided), weight_column(data, decided)
+    entries = list(guessed_entries(data, {*objects.ids, weight}, None if boxes else decided))
+    plan = Plan(paths, files, data, objects, weight, entries, decided)
     if codebook:
         plan = with_codebook(plan, questions, codebook)
     if all(entry.guess.ignored for entry in plan.entries):

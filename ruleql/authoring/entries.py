@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ruleql import printer
+from ruleql.authoring.boxes import Boxes, tick_boxes
 from ruleql.authoring.columns import Data
 from ruleql.authoring.guesses import Guess, guess
-from ruleql.authoring.multiselects import Boxes, tick_boxes
 from ruleql.authoring.naming import short_name
+from ruleql.authoring.tools import is_column
 from ruleql.text import NUMBER, fold
 
 _WEIGHTS = ("weight", "weights", "wt", "wgt", "trọng số")
@@ -42,36 +43,51 @@ def guessed_entries(data: Data, used: set[int | None], decision: int | None) -> 
         if not {decision, *used} & set(boxes.columns)
     }
     used = used.union(data.header.spare, *(boxes.columns for boxes in groups.values()))
-    for at in range(len(data.names)):
+    boxed = {at for boxes in groups.values() for at in boxes.columns}
+    # A pattern must not take in the columns beside its boxes, though they may be features of their own.
+    beside = {at for boxes in groups.values() if _has_pattern(data, boxes, boxed) for at in _beside(data, boxes)}
+    summaries = {boxes.stem.removesuffix("/") for boxes in groups.values() if boxes.stem.endswith("/")}
+    for at, name in enumerate(data.names):
         if at in groups:
-            yield _boxes(data, groups[at])
-        elif at not in used:
-            yield column_entry(data, at, at == decision)
+            yield _boxes(data, groups[at], boxed)
+            continue
+        entry = None if at in used else column_entry(data, at, at == decision)
+        if entry and name in summaries and at != decision:
+            entry = entry._replace(guess=Guess(comment="its tick boxes say the same", ignored=True))
+        if entry:
+            yield entry
+        if at in beside and not (entry and entry.guess.ignored):
+            yield Entry(name, "", Guess(comment="no tick box", ignored=True), at)
 
 
 def column_entry(data: Data, at: int, is_decision: bool) -> Entry:
     name = data.names[at]
     question = (data.header.labels[at] if data.header.labels else "") or name
-    guessed = guess(name, data.cells[at], at in data.header.lists, is_decision)
+    if is_column(data.tool.own, name) and not is_decision:
+        guessed = Guess(comment=f"added by {data.tool.name}", ignored=True)
+    else:
+        guessed = guess(name, data.cells[at], at in data.header.lists, is_decision, data.tool)
     origin = f"from {data.reference(at)}" if data.is_named(at) else f"from column {at + 1}"
     return Entry(name if short_name(name) == name else question, origin, guessed, at)
 
 
-def _boxes(data: Data, boxes: Boxes) -> Entry:
-    pattern = boxes.stem + "*" + "]" * boxes.stem.endswith("[")
+def _beside(data: Data, boxes: Boxes) -> set[int]:
+    return set(data.columns.matching(boxes.pattern)) - set(boxes.columns)
+
+
+def _has_pattern(data: Data, boxes: Boxes, boxed: set[int]) -> bool:
+    matched = data.columns.matching(boxes.pattern).keys()
+    return matched & boxed == set(boxes.columns)
+
+
+def _boxes(data: Data, boxes: Boxes, boxed: set[int]) -> Entry:
     first, last = boxes.columns[0], boxes.columns[-1]
-    others = set(data.columns.matching(pattern)) - set(boxes.columns)
-    is_exact = "*" not in boxes.stem and all(
-        guess(data.names[at], data.cells[at], False, False).ignored for at in others
-    )
-    origin = f"from columns {printer.quoted(pattern)}" if is_exact else f"from columns {first + 1}..{last + 1}"
+    columns = printer.quoted(boxes.pattern) if _has_pattern(data, boxes, boxed) else f"{first + 1}..{last + 1}"
     clauses = [f"ticked {printer.values(boxes.ticked)}"] if boxes.ticked else []
-    # Where whole rows are blank, those people were not asked; elsewhere no tick is an answer.
-    if boxes.says_no and (data.markers or all(data.cells[at].total() == data.rows for at in boxes.columns)):
+    comment, asked = f"{len(boxes.columns)} tick boxes", ""
+    if boxes.says_no:
         clauses.append('empty {""}')
-    return Entry(
-        boxes.question,
-        origin,
-        Guess(" ".join(clauses), comment=f"{len(boxes.columns)} tick boxes"),
-        first,
-    )
+        # A row of noes is an answer, and a row of blanks is none.
+        if data.blanks[first]:
+            asked = f"{data.reference(first)} is answered"
+    return Entry(boxes.question, f"from columns {columns}", Guess(" ".join(clauses), comment=comment), first, asked)

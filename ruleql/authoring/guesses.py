@@ -8,9 +8,12 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ruleql import printer
-from ruleql.authoring import scales
+from ruleql.authoring import amounts, scales
+from ruleql.authoring.layout import member, value_list
 from ruleql.authoring.multiselects import Counts, Joined, joined_options
+from ruleql.authoring.tools import NO_TOOL, Tool
 from ruleql.cells.numbers import AmbiguousNumber, plain_numbers, without_unit
+from ruleql.model import Value
 from ruleql.text import fold, number_text, shorten
 
 _SMALL_DOMAIN = 12
@@ -20,7 +23,11 @@ _MOMENT = re.compile(
 )
 _PERSONAL = re.compile(r"[^@\s]+@[^@\s]+\.\w+|https?://\S+|\d{1,3}(\.\d{1,3}){3}")
 IDENTIFIER = re.compile(r"(?i:(?<![a-z])(?:id|key|uuid|no|number|stt|mssv|mã .*)$|^id[\W_]|column_1$)|[a-z](?:Id|ID)$")
-_NO_ANSWER_CODES = (-1, -9, -99, -999, 99, 999)
+_PHONE = re.compile(r"\+\d[\d ().-]{7,}|0\d{9,}|\(?\d{3,4}\)?[ -]\d{3}[ -]\d{4}|0\d{2,4}[ .-]\d{3}[ .-]?\d{3,4}")
+_PHONE_NAME = re.compile(r"phone|mobile|\btel\b|whatsapp|zalo|điện thoại|\bsđt\b", re.I)
+_LONG_NUMBER = re.compile(r"(\d[ ().-]*){7,}")
+_OPEN_ENDED = re.compile(r"(?<![a-z])(specify|other|comments?|explain|text|open-ended)(?![a-z])", re.I)
+_MOST_WORDS = 3
 
 
 class Guess(NamedTuple):
@@ -46,38 +53,92 @@ def merged(cells: Counts) -> Counter[str]:
     return values
 
 
-def guess(name: str, cells: Counts, is_list: bool, is_decision: bool) -> Guess:
+def guess(name: str, cells: Counts, is_list: bool, is_decision: bool, tool: Tool = NO_TOOL) -> Guess:
     if not cells:
         return Guess(comment="nobody answered")
-    values, answered = merged(cells), sum(cells.values())
-    if not is_decision:
-        for pattern, reason in ((_MOMENT, "dates or times"), (_PERSONAL, "addresses")):
-            if sum(count for value, count in values.items() if pattern.fullmatch(value)) > 0.9 * answered:
-                return Guess(comment=reason, ignored=True)
-        if IDENTIFIER.search(name) and len(values) > max(_MOST_OPTIONS, answered / 20):
-            return Guess(comment="identifiers", ignored=True)
+    values = merged(cells)
+    if not is_decision and (reason := _no_answers(name, values)):
+        return Guess(comment=reason, ignored=True)
     if len(values) == 1 and not is_decision and fold(name).rpartition(" - ")[2] == fold(next(iter(values))):
         return Guess('set empty {""}', tuple(values), "one tick box; add `when` if some were not asked")
+    if amounts.are_picks(values) or (tool.separator == "," and amounts.could_be_picks(values)):
+        picks = _set(Joined(",", {tuple(value.split(",")): count for value, count in values.items()}))
+        return _noted(picks, "codes of options; if the commas mark decimals, write `number` instead")
     if not is_list and (numeric := _numeric(name, values, is_decision)):
-        return numeric
-    if joined := joined_options(cells, is_list):
+        picks_too = 'if the commas join codes of options, write `set split ","` instead'
+        return _noted(numeric, picks_too) if amounts.could_be_picks(values) else numeric
+    joined = joined_options(cells, is_list, tool)
+    if joined and joined.is_ranking and not is_list:
+        return _first_choice(joined, values)
+    if joined and (is_list or not _is_prose(joined)):
         return _set(joined)
-    once = sum(count == 1 for count in values.values())
-    is_open_ended = re.search(r"specify|other|comment|explain", name, re.I) and once > len(values) / 2
-    if not is_decision and (is_open_ended or (once > max(answered * 0.4, _SMALL_DOMAIN // 2))):
-        return Guess(comment=f"free text, such as {printer.quoted(shorten(next(iter(values)), 30))}", ignored=True)
+    return _text(name, values, is_decision)
+
+
+def _noted(guessed: Guess, note: str) -> Guess:
+    return guessed._replace(comment="; ".join(filter(None, [guessed.comment, note])))
+
+
+def _no_answers(name: str, values: Counter[str]) -> str:
+    """What the column holds, if not answers."""
+    answered = values.total()
+    kinds = [(_MOMENT, "dates or times"), (_PERSONAL, "addresses"), (_PHONE, "phone numbers")]
+    if _PHONE_NAME.search(name) and len(values) > answered / 2 and not re.search("price|cost|bill|spend", name, re.I):
+        kinds.append((_LONG_NUMBER, "phone numbers"))
+    for pattern, reason in kinds:
+        if sum(count for value, count in values.items() if pattern.fullmatch(value)) > 0.9 * answered:
+            return reason
+    are_distinct = len(values) == answered > _SMALL_DOMAIN
+    if IDENTIFIER.search(name) and (are_distinct or len(values) > max(_MOST_OPTIONS, answered / 20)):
+        return "identifiers"
+    return "row numbers" if are_distinct and all(str(row + 1) in values for row in range(answered)) else ""
+
+
+def _text(name: str, values: Counter[str], is_decision: bool) -> Guess:
     if len(values) <= 2 * _SMALL_DOMAIN and (scale := scales.text_scale(list(values))):
         order, off = scale
         return Guess((f"missing {printer.values(off)} " if off else "") + "ordered", tuple(order))
+    once = sum(count == 1 for count in values.values())
+    if not is_decision and once > 0.4 * values.total() and (once > _SMALL_DOMAIN // 2 or _OPEN_ENDED.search(name)):
+        return Guess(comment=f"free text, such as {_example(next(iter(values)))}", ignored=True)
     if len(values) <= _SMALL_DOMAIN:
         return Guess(members=tuple(values))
-    repeated = tuple(value for value, count in values.items() if count > 1)
-    if 1 < len(repeated) <= _SMALL_DOMAIN and not is_decision:
-        return Guess("otherwise other", repeated, f"{once} answers given only once become other")
-    return Guess(comment=f"{len(values):,} values")
+    rare = f", {once:,} of them given only once; `refine` merges rare ones" if once else ""
+    return Guess(comment=f"{len(values):,} values{rare}")
+
+
+def _example(value: str) -> str:
+    return printer.quoted(shorten(value, 30))
+
+
+def _is_prose(joined: Joined) -> bool:
+    options = merged(joined.options)
+    once = sum(count == 1 for count in options.values())
+    return once > max(_SMALL_DOMAIN, 0.4 * options.total())
+
+
+def _first_choice(joined: Joined, values: Counter[str]) -> Guess:
+    """Each option stands for the orders that begin with it."""
+    longest_first = sorted(joined.options, key=len, reverse=True)
+    orders: dict[str, list[str]] = {}
+    for value in values:
+        first = next((option for option in longest_first if fold(value).startswith(fold(option))), value)
+        orders.setdefault(first, []).append(value)
+    domain = value_list([member(Value(first, tuple(texts))) for first, texts in orders.items()], 60)
+    return Guess(f"in {domain}", comment="the first choice of a ranking; remove `in` for the whole order")
 
 
 def _set(joined: Joined) -> Guess:
+    guessed = _options(joined)
+    if whole := [option for option in joined.reunited if option in guessed.members]:
+        kept = ", ".join(map(_example, whole[:2])) + ", …" * (len(whole) > 2)
+        return _noted(
+            guessed, f"kept whole, since their parts do not occur apart: {kept}. To split one, list its parts"
+        )
+    return _noted(guessed, "if the spaces are within answers, remove `set`") if joined.separator == " " else guessed
+
+
+def _options(joined: Joined) -> Guess:
     options = merged(joined.options)
     for blank in ("*", ""):
         options.pop(blank, None)
@@ -88,11 +149,13 @@ def _set(joined: Joined) -> Guess:
         clauses += f" empty {printer.values(none)}"
     names = [option for option in options if option not in none]
     repeated = [option for option in names if options[option] > 1]
-    if len(names) - len(repeated) > 2 and len(repeated) > 1 and len(repeated) <= _MOST_OPTIONS:
+    # In a small file, options of the form are given only once too.
+    has_write_ins = len(names) - len(repeated) > 2 and len(names) > _SMALL_DOMAIN
+    if has_write_ins and 1 < len(repeated) <= _MOST_OPTIONS:
         return Guess(
             f"{clauses} otherwise other",
             tuple(repeated),
-            f"{len(names) - len(repeated)} options given only once become other",
+            f"{len(names) - len(repeated)} options given only once become other; list any that should count alone",
         )
     if len(names) <= 2 * _SMALL_DOMAIN or any(joined.separator in name for name in names):
         return Guess(clauses, tuple(names))
@@ -112,47 +175,61 @@ def _numeric(name: str, values: Counter[str], is_decision: bool) -> Guess | None
             counts[float(number)] += count
         else:
             words.append(value)
-    if not counts or (words and (len(counts) <= _SMALL_DOMAIN or len(words) > 3)):
+    ends = {word: number for word in words if (number := amounts.stands_for(word)) is not None}
+    markers = [word for word in words if amounts.is_no_answer(word)]
+    unclear = [word for word in words if word not in ends and word not in markers]
+    is_short = len(counts) <= _SMALL_DOMAIN
+    if not counts or len(unclear) > _MOST_WORDS or (words and is_short and not (ends and _are_far_apart(counts))):
         return None
-    markers = words + [str(code) for code in _no_answer_codes(counts)]
-    counts = Counter({number: count for number, count in counts.items() if f"{number:g}" not in markers})
-    missing = f"missing {printer.values(markers)} " if markers else ""
-    if len(counts) <= 2:
-        return Guess(
-            missing.strip(),
-            tuple(sorted((value for value in values if value not in markers), key=lambda value: (len(value), value))),
+    if unclear:
+        way = "list such words under `missing` or `reads`, and add `number`"
+        return Guess(comment=f"numbers, kept as text because of {_example(unclear[0])}; {way}")
+    codes = amounts.no_answer_codes(counts)
+    for code in codes:
+        del counts[code]
+    guessed = _number(name, values, counts, ends, unit, is_decision) if counts else Guess()
+    if markers := markers + [str(code) for code in codes]:
+        members = tuple(value for value in guessed.members if value not in markers)
+        guessed = guessed._replace(
+            clauses=f"missing {printer.values(markers)} {guessed.clauses}".strip(), members=members
         )
-    if not unit and scales.are_codes(name, counts):
-        return Guess(missing.strip(), comment=f"{len(counts)} codes; add `number` if they are amounts")
+        if guessed.median is not None:
+            return _noted(guessed, "a real answer under `missing` can go, or move to `reads`")
+    return guessed
+
+
+def _are_far_apart(numbers: Mapping[float, int]) -> bool:
+    """Unlike the steps of 1, 2, 3 and "4 or more"."""
+    return len(numbers) > 2 and max(numbers) - min(numbers) > _SMALL_DOMAIN
+
+
+def _number(
+    name: str, values: Counts, counts: Mapping[float, int], ends: Mapping[str, float], unit: str, is_decision: bool
+) -> Guess:
+    if len(counts) <= 2:
+        return Guess(members=tuple(sorted(values, key=lambda value: (len(value), value))))
+    if not unit and not ends and scales.are_codes(name, counts):
+        return Guess(comment=f"{len(counts)} codes; add `number` if they are amounts")
     extent = f"{_written(min(counts))} to {_written(max(counts))}"
     is_short = len(counts) <= (_SMALL_DOMAIN // 2 if is_decision else _SMALL_DOMAIN)
     has_even_steps = all(number * 2 % 1 == 0 for number in counts)
-    if is_short and has_even_steps and not unit:
-        return Guess(f"{missing}ordered", comment=extent)
+    if is_short and has_even_steps and not unit and not ends and not any("," in value for value in values):
+        return Guess("ordered", comment=extent)
     comment, median = extent + (f", in {unit}" if unit else ""), _median(counts)
     if unit == "%":
         comment, median = f"{comment}; 50% reads as 0.5", round(median / 100, 12)
-    if words:
-        comment += f"; if {printer.word(shorten(words[0], 30))} stands for a number, move it to `reads`"
-    return Guess(f"{missing}number", comment=comment, median=number_text(median))
+    clauses = "number"
+    if ends:
+        readings = (f"{printer.word(word)} = {number_text(number)}" for word, number in ends.items())
+        clauses += f" reads {{{', '.join(readings)}}}"
+        comment += "; an open end reads as its nearest number"
+    return Guess(clauses, comment=comment, median=number_text(median))
 
 
 def _median(counts: Mapping[float, int]) -> float:
     numbers = sorted(counts)
     up_to = list(accumulate(counts[number] for number in numbers))
     return numbers[bisect_left(up_to, up_to[-1] / 2)]
-
-
-def _no_answer_codes(counts: Mapping[float, int]) -> list[int]:
-    """-1 or 99, far from a short scale."""
-    others = [number for number in counts if number not in _NO_ANSWER_CODES]
-    if (
-        len(others) < 2
-        or any(number % 1 or not 0 <= number <= 20 for number in others)
-        or (-1 in counts and 0 in counts and len(others) == 2)
-    ):
-        return []
-    return [code for code in _NO_ANSWER_CODES if code in counts]
 
 
 def _written(number: float) -> str:

@@ -1,45 +1,81 @@
-"""Guessing which columns hold several answers: joined in a cell, or one column an option."""
+"""Guessing which columns hold several answers, joined in a cell."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from ruleql.authoring.tools import NO_TOOL, Tool
 from ruleql.cells.splitting import splitter
-from ruleql.cells.ticks import NOT_TICKS
 from ruleql.model import Feature
 from ruleql.text import fold, tidy
 
 Counts = Mapping[str, int]
 _MOST_CELLS = 20_000
-_STEM = re.compile(r"(.+? - |.+ \[|.+: |.+[_./])(.+)", re.S)
-_UNTICKED = ("-1", "n", "unchecked", "not selected", "không")
+_CODE = re.compile(r"[a-z0-9_]+")
+_PROSE = frozenset(re.findall(r"\w+", "a the and or of to in at for than i it is not no very less more strongly khong"))
+_FEWEST_TOGETHER = 4
 
 
 class Joined(NamedTuple):
     separator: str
-    options: Counter[str]
+    answers: Mapping[tuple[str, ...], int]
+    reunited: tuple[str, ...] = ()
+    """The options whose parts were put together again."""
+
+    @property
+    def options(self) -> Counter[str]:
+        return _options(self.answers)
+
+    @property
+    def is_ranking(self) -> bool:
+        """Everybody names every option, and only the order differs."""
+        return len(self.answers) > 1 and len({tuple(sorted(parts)) for parts in self.answers}) == 1
 
 
-def joined_options(cells: Counts, is_list: bool) -> Joined | None:
-    """A cell joins options if its parts also turn up in other cells."""
+def joined_options(cells: Counts, is_list: bool, tool: Tool = NO_TOOL) -> Joined | None:
+    """A cell joins options if the tool shows it, or if its parts also turn up in other cells."""
     common = dict(Counter(cells).most_common(_MOST_CELLS))
     if is_list or all(cell[0] == "{" and cell[-1] == "}" for cell in common):
         split = splitter(Feature("", (), "", is_set=True, separator=";"), grouped=False)
-        return Joined(";", _options({tuple(filter(None, map(tidy, split(cell)))): n for cell, n in common.items()}))
-    for separator in (";", "|", ","):
-        if sum(separator in cell for cell in common) < 2:
+        return Joined(";", _tidied((split(cell), count) for cell, count in common.items()))
+    for separator in tool.separator or ";|,":
+        if not any(separator in cell for cell in common):
             continue
-        answers = {_parts(cell, separator): count for cell, count in common.items()}
-        if separator == ",":
-            answers = _reunited(answers)
-        answers = {tuple(filter(None, map(tidy, parts))): count for parts, count in answers.items()}
-        company = Counter(option for parts in answers for option in set(map(fold, parts)))
-        several = [(part, count) for parts, count in answers.items() if len(parts) > 1 for part in parts]
-        if 2 * sum(count for part, count in several if company[fold(part)] > 1) > sum(count for _, count in several):
-            return Joined(separator, _options(answers))
-    return None
+        cut = {_parts(cell, separator, tool): count for cell, count in common.items()}
+        whole = _reunited(cut) if separator == "," and not tool.separator else cut
+        answers = _tidied(whole.items())
+        if any(re.search(tool.joined, cell) for cell in common) or _parts_recur(answers):
+            reunited = _options(answers).keys() - _options(_tidied(cut.items())).keys()
+            return Joined(separator, answers, tuple(sorted(reunited)))
+    answers = {tuple(cell.split(" ")): count for cell, count in common.items()}
+    return Joined(" ", answers) if _are_spaced_codes(answers) else None
+
+
+def _tidied(answers: Iterable[tuple[Sequence[str], int]]) -> Counter[tuple[str, ...]]:
+    tidied: Counter[tuple[str, ...]] = Counter()
+    for parts, count in answers:
+        tidied[tuple(filter(None, map(tidy, parts)))] += count
+    return tidied
+
+
+def _parts_recur(answers: Mapping[tuple[str, ...], int]) -> bool:
+    company = Counter(option for parts in answers for option in set(map(fold, parts)))
+    several = [(part, count) for parts, count in answers.items() if len(parts) > 1 for part in parts]
+    return 2 * sum(count for part, count in several if company[fold(part)] > 1) > sum(count for _, count in several)
+
+
+def _are_spaced_codes(answers: Mapping[tuple[str, ...], int]) -> bool:
+    """As forms built on ODK write them. Unlike the words of a phrase, codes stand alone or mix freely."""
+    codes = _options(answers).keys()
+    if not all(map(_CODE.fullmatch, codes)) or codes & _PROSE or not _parts_recur(answers):
+        return False
+    if any(len(set(parts)) < len(parts) for parts in answers):
+        return False
+    alone = sum(len(parts) == 1 for parts in answers)
+    mix_freely = len(answers) > 1.5 * len(codes) and len(set(map(len, answers))) > 2
+    return 4 * alone >= 3 * len(codes) or mix_freely
 
 
 def _options(answers: Mapping[tuple[str, ...], int]) -> Counter[str]:
@@ -51,13 +87,15 @@ def _options(answers: Mapping[tuple[str, ...], int]) -> Counter[str]:
     return options
 
 
-def _parts(cell: str, separator: str) -> tuple[str, ...]:
+def _parts(cell: str, separator: str, tool: Tool) -> tuple[str, ...]:
     """Never cut inside brackets, or inside a number such as 25,000."""
     parts: list[str] = []
     for part in cell.split(separator):
         in_number = separator == "," and parts and parts[-1][-1:].isdigit() and re.match(r"000\b|999\b", part)
         if parts and (
-            in_number or (parts[-1].count("(") > parts[-1].count(")") and ")" in cell[len(separator.join(parts)) :])
+            in_number
+            or re.match(tool.no_cut, part)
+            or (parts[-1].count("(") > parts[-1].count(")") and ")" in cell[len(separator.join(parts)) :])
         ):
             parts[-1] += separator + part
         else:
@@ -67,13 +105,17 @@ def _parts(cell: str, separator: str) -> tuple[str, ...]:
 
 def _reunited(answers: Mapping[tuple[str, ...], int]) -> dict[tuple[str, ...], int]:
     """Rejoins parts that never occur apart. Split, they would imply each other perfectly."""
+    seen = _options(_tidied(answers.items()))
+    pairs: Counter[tuple[str, str]] = Counter()
+    for parts, count in answers.items():
+        for pair in pairwise(["", *map(tidy, parts), ""]):
+            pairs[pair] += count
     before: defaultdict[str, set[str]] = defaultdict(set)
     after: defaultdict[str, set[str]] = defaultdict(set)
-    for parts in answers:
-        for first, second in pairwise(["", *map(tidy, parts), ""]):
-            before[second].add(first)
-            after[first].add(second)
-    seen = _options({tuple(map(tidy, parts)): count for parts, count in answers.items()})
+    typed = _typed_pairs(pairs, seen)
+    for first, second in pairs.keys() - typed:
+        before[second].add(first)
+        after[first].add(second)
 
     def belong(first: str, second: str) -> bool:
         only_follows = before[second] == {first}
@@ -87,7 +129,8 @@ def _reunited(answers: Mapping[tuple[str, ...], int]) -> dict[tuple[str, ...], i
     for parts, count in answers.items():
         joined = [parts[0]]
         for first, second in pairwise(parts):
-            if belong(tidy(first), tidy(second)):
+            pair = tidy(first), tidy(second)
+            if pair not in typed and belong(*pair):
                 joined[-1] += "," + second
             else:
                 joined.append(second)
@@ -95,36 +138,19 @@ def _reunited(answers: Mapping[tuple[str, ...], int]) -> dict[tuple[str, ...], i
     return whole
 
 
-class Boxes(NamedTuple):
-    stem: str
-    columns: list[int]
-    ticked: list[str] | None
-    says_no: bool
-    """Whether an unticked box is written out, so that a row of them is an answer."""
+def _typed_pairs(pairs: Mapping[tuple[str, str], int], seen: Mapping[str, int]) -> set[tuple[str, str]]:
+    """The neighbours that a word from the middle of an option only has because a few people typed it themselves."""
+    usual = [
+        {pair[side] for pair, count in pairs.items() if all(pair) and _is_nearly_all(count, seen[pair[side]])}
+        for side in (0, 1)
+    ]
+    inner = usual[0] & usual[1]
+    return {
+        pair
+        for pair, count in pairs.items()
+        if any(part in inner and not _is_nearly_all(count, seen[part]) for part in pair)
+    }
 
-    @property
-    def question(self) -> str:
-        return self.stem.rstrip(" -[:_./")
 
-
-def tick_boxes(names: Sequence[str], columns: Sequence[Counts]) -> Iterator[Boxes]:
-    """Runs of columns with one stem, each holding one kind of tick."""
-
-    def stem(position: int) -> str:
-        found = _STEM.fullmatch(names[position])
-        return found[1] if found else ""
-
-    for shared, run in groupby(range(len(names)), stem):
-        positions = list(run)
-        cells = {position: set(map(fold, columns[position])) for position in positions}
-        ticks = {position: found.difference(NOT_TICKS, _UNTICKED) for position, found in cells.items()}
-        first_named = {names[position]: position for position in reversed(positions)}
-        boxes = [at for at in positions if len(ticks[at]) <= 1 or first_named[names[at]] != at]
-        used = set().union(*(ticks[at] for at in boxes if first_named[names[at]] == at))
-        # Ticks are the same throughout, or each repeats its own option.
-        is_uniform = len(used) == 1 or all(
-            tick in fold(names[at]) for at in boxes if first_named[names[at]] == at for tick in ticks[at]
-        )
-        if shared and len(boxes) >= max(2, len(positions) - 1) and used and is_uniform:
-            written = set().union(*(cells[at] - ticks[at] for at in boxes if first_named[names[at]] == at))
-            yield Boxes(shared, boxes, sorted(used) if written - NOT_TICKS else None, bool(written))
+def _is_nearly_all(count: int, total: int) -> bool:
+    return count >= _FEWEST_TOGETHER and total - count <= max(1, total // 20)

@@ -23,9 +23,12 @@ def short_name(question: str, words: int = 3) -> str:
         return question
     # In a grid, what tells the rows apart comes last.
     if grid := re.fullmatch(r"(.+?)(?: - | \[)(.+)", question.removesuffix(" - Response")):
+        if grid[1].replace(" ", "") == grid[2].replace(" ", ""):
+            return short_name(grid[1], words)
         chosen = _words(grid[1], max(words - 3, 1)) + _words(grid[2].rpartition(": ")[2], words - 1)
     else:
         chosen = _words(question, words)
+    chosen = list(dict.fromkeys(chosen))
     while len(chosen) > 2 and len("_".join(chosen)) > _LONGEST + 10 * (words - 3):
         chosen.pop()
     return "_".join(chosen)[: 2 * _LONGEST] or "question"

@@ -25,7 +25,7 @@ _LADDERS = [
     "không bao giờ < hiếm khi < thỉnh thoảng < thường xuyên < luôn luôn|rất thường xuyên",
     "kém < yếu|thấp < trung bình < khá < giỏi|tốt|cao < xuất sắc",
 ]
-_OFF_SCALE = re.compile(
+OFF_SCALE = re.compile(
     r"prefer not to .*|(?:i )?(?:don.t|do not) know|not sure|not applicable|.*\(n/a\)|no opinion|không biết"
 )
 _RANGE = re.compile(
@@ -40,7 +40,7 @@ _CODES = re.compile(
 
 def text_scale(values: Sequence[str]) -> tuple[list[str], list[str]] | None:
     """The values from low to high, and those that stand for no answer; None if they form no scale."""
-    off = [value for value in values if _OFF_SCALE.fullmatch(fold(value))]
+    off = [value for value in values if OFF_SCALE.fullmatch(fold(value))]
     rungs = [value for value in values if value not in off]
     orders: list[list[object]] = [[_range_start(fold(value)) for value in rungs]]
     for ladder in (ladder.split(" < ") for ladder in _LADDERS):

@@ -9,6 +9,7 @@ from ruleql import printer
 from ruleql.authoring.columns import Data
 from ruleql.authoring.entries import Entry
 from ruleql.authoring.guesses import Guess
+from ruleql.authoring.identity import Identity
 from ruleql.authoring.layout import feature_lines, member, value_list
 from ruleql.authoring.naming import short_names
 from ruleql.authoring.outcome import outcome_lines
@@ -26,7 +27,7 @@ class Plan(NamedTuple):
     files: Sequence[Data]
     data: Data
     """The files' columns together."""
-    key: Sequence[int]
+    identity: Identity
     weight: int | None
     entries: Sequence[Entry]
     decided: int | None
@@ -70,15 +71,18 @@ def _opening(plan: Plan) -> list[str]:
     return [
         f"# A first spec for {about}: {plan.data.rows:,} rows, {len(plan.data.names):,} columns.",
         "# Everything here is a guess from the data. Read it, and change what is wrong.",
+        *([f"# It is read as an export of {plan.data.tool.name}."] if plan.data.tool.name else []),
         *(f"# {line}" for note in plan.notes for line in note.splitlines()),
     ]
 
 
 def _object_lines(plan: Plan) -> list[str]:
-    reference, key = plan.data.reference, plan.key
+    reference, (key, person, rows_agree) = plan.data.reference, plan.identity
     lines = [f"key {', '.join(map(reference, key))}"] if key else []
-    if len(key) > 1:
-        lines.append(f"# If rows with one such id are one person, add: cluster by {reference(key[-1])}")
+    if person is not None and rows_agree:
+        lines.append(f"group by {reference(person)}  # its rows agree; to count each row, write `cluster by`")
+    elif person is not None:
+        lines.append(f"cluster by {reference(person)}  # rows with one id are tested as one person; remove if not so")
     if plan.weight is not None:
         lines.append(f"weight by {reference(plan.weight)}")
     return lines

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ruleql.authoring.boxes import tick_boxes
 from ruleql.authoring.codebooks import features, skips
 from ruleql.authoring.codebooks.features import Described
 from ruleql.authoring.codebooks.logic import Untranslatable
 from ruleql.authoring.codebooks.matching import Match, matches
 from ruleql.authoring.codebooks.questions import Question
 from ruleql.authoring.entries import Entry, column_entry
-from ruleql.authoring.multiselects import tick_boxes
 from ruleql.authoring.writing import Plan, feature_names
 from ruleql.diagnostics import data_error, listing, nearest
 from ruleql.text import fold, printable, tidy

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from os.path import commonprefix
 from typing import NamedTuple
 
+from ruleql.authoring.boxes import tick_boxes
 from ruleql.authoring.codebooks.questions import Choice, Kind, Question
 from ruleql.authoring.columns import Data
-from ruleql.authoring.multiselects import tick_boxes
 from ruleql.text import fold
 
 _BEFORE_OPTION = r"___|[/_.]| \(choice="
