@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from ruleql.authoring.multiselects import Counts
@@ -43,7 +43,9 @@ def tick_boxes(names: Sequence[str], columns: Sequence[Counts]) -> list[Boxes]:
     """Runs of columns with one stem, each holding one kind of tick."""
     groups: list[Boxes] = []
     taken: set[int] = set()
-    for form in _FORMS:
+    # An option may hold a slash itself, but the column before the boxes shows where their question ends.
+    questions = [name for name, following in pairwise(names) if following.startswith(f"{name}/")]
+    for form in [*(re.compile(f"(?P<stem>{re.escape(question)}/).+") for question in questions), *_FORMS]:
         for run in _runs(form, names, taken):
             if boxes := _boxes(run, names, columns):
                 groups.append(boxes)

@@ -24,6 +24,8 @@ class Entry(NamedTuple):
     """Who was asked, as a spec writes the condition."""
     wording: str = ""
     """The question as it was put, where the header does not say it."""
+    beside: tuple[int, ...] = ()
+    """The columns that its `origin` would take for tick boxes, unless they are ignored."""
 
 
 def weight_column(data: Data, decision: int | None) -> int | None:
@@ -44,20 +46,18 @@ def guessed_entries(data: Data, used: set[int | None], decision: int | None) -> 
     }
     used = used.union(data.header.spare, *(boxes.columns for boxes in groups.values()))
     boxed = {at for boxes in groups.values() for at in boxes.columns}
-    # A pattern must not take in the columns beside its boxes, though they may be features of their own.
-    beside = {at for boxes in groups.values() if _has_pattern(data, boxes, boxed) for at in _beside(data, boxes)}
     summaries = {boxes.stem.removesuffix("/") for boxes in groups.values() if boxes.stem.endswith("/")}
     for at, name in enumerate(data.names):
         if at in groups:
             yield _boxes(data, groups[at], boxed)
-            continue
-        entry = None if at in used else column_entry(data, at, at == decision)
-        if entry and name in summaries and at != decision:
-            entry = entry._replace(guess=Guess(comment="its tick boxes say the same", ignored=True))
-        if entry:
-            yield entry
-        if at in beside and not (entry and entry.guess.ignored):
-            yield Entry(name, "", Guess(comment="no tick box", ignored=True), at)
+        elif at not in used:
+            entry = column_entry(data, at, at == decision)
+            is_summary = name in summaries and at != decision
+            yield (
+                entry._replace(guess=Guess(comment="its tick boxes say the same", ignored=True))
+                if is_summary
+                else entry
+            )
 
 
 def column_entry(data: Data, at: int, is_decision: bool) -> Entry:
@@ -71,18 +71,13 @@ def column_entry(data: Data, at: int, is_decision: bool) -> Entry:
     return Entry(name if short_name(name) == name else question, origin, guessed, at)
 
 
-def _beside(data: Data, boxes: Boxes) -> set[int]:
-    return set(data.columns.matching(boxes.pattern)) - set(boxes.columns)
-
-
-def _has_pattern(data: Data, boxes: Boxes, boxed: set[int]) -> bool:
-    matched = data.columns.matching(boxes.pattern).keys()
-    return matched & boxed == set(boxes.columns)
-
-
 def _boxes(data: Data, boxes: Boxes, boxed: set[int]) -> Entry:
     first, last = boxes.columns[0], boxes.columns[-1]
-    columns = printer.quoted(boxes.pattern) if _has_pattern(data, boxes, boxed) else f"{first + 1}..{last + 1}"
+    matched = data.columns.matching(boxes.pattern).keys()
+    if matched & boxed == set(boxes.columns):
+        origin, beside = f"from columns {printer.quoted(boxes.pattern)}", matched - boxed
+    else:
+        origin, beside = f"from columns {first + 1}..{last + 1}", set(range(first, last)) - boxed
     clauses = [f"ticked {printer.values(boxes.ticked)}"] if boxes.ticked else []
     comment, asked = f"{len(boxes.columns)} tick boxes", ""
     if boxes.says_no:
@@ -90,4 +85,5 @@ def _boxes(data: Data, boxes: Boxes, boxed: set[int]) -> Entry:
         # A row of noes is an answer, and a row of blanks is none.
         if data.blanks[first]:
             asked = f"{data.reference(first)} is answered"
-    return Entry(boxes.question, f"from columns {columns}", Guess(" ".join(clauses), comment=comment), first, asked)
+    guessed = Guess(" ".join(clauses), comment=comment)
+    return Entry(boxes.question, origin, guessed, first, asked, beside=tuple(sorted(beside)))

@@ -9,11 +9,9 @@ from typing import NamedTuple
 
 from ruleql import printer
 from ruleql.authoring import amounts, scales
-from ruleql.authoring.layout import member, value_list
 from ruleql.authoring.multiselects import Counts, Joined, joined_options
 from ruleql.authoring.tools import NO_TOOL, Tool
 from ruleql.cells.numbers import AmbiguousNumber, plain_numbers, without_unit
-from ruleql.model import Value
 from ruleql.text import fold, number_text, shorten
 
 _SMALL_DOMAIN = 12
@@ -41,7 +39,7 @@ class Guess(NamedTuple):
     median: str | None = None
     """Of a number, as a spec writes it."""
     spellings: tuple[tuple[str, ...], ...] = ()
-    """For each member, the cells that stand for it, where a codebook gives them."""
+    """For each member, the cells that stand for it, if not its own name."""
 
 
 def merged(cells: Counts) -> Counter[str]:
@@ -124,8 +122,8 @@ def _first_choice(joined: Joined, values: Counter[str]) -> Guess:
     for value in values:
         first = next((option for option in longest_first if fold(value).startswith(fold(option))), value)
         orders.setdefault(first, []).append(value)
-    domain = value_list([member(Value(first, tuple(texts))) for first, texts in orders.items()], 60)
-    return Guess(f"in {domain}", comment="the first choice of a ranking; remove `in` for the whole order")
+    comment = "the first choice of a ranking; remove `in` for the whole order"
+    return Guess(members=tuple(orders), comment=comment, spellings=tuple(map(tuple, orders.values())))
 
 
 def _set(joined: Joined) -> Guess:

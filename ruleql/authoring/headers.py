@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from ruleql.authoring.amounts import is_no_answer, stands_for
+from ruleql.authoring.guesses import IDENTIFIER
 from ruleql.authoring.tools import Tool, row_text
 from ruleql.sources.layout import Cells, is_header_like
 from ruleql.text import NUMBER
@@ -49,5 +50,8 @@ def _is_subheading(rows: Sequence[Cells], at: int) -> bool:
     under_blanks = sum(not top for _, top, _ in said)
     echoes = any(cell == top and cell not in cells for cell, top, cells in said) and row != above
     is_new = sum(cell not in cells for cell, _, cells in said) > 1 and len(rows) >= _FEWEST_ROWS
-    has_labels = any(len(cell) > 1 and not is_no_answer(cell) and stands_for(cell) is None for cell in over_figures)
-    return echoes or (under_blanks > 1 and (at == 1 or bool(over_figures))) or (is_new and has_labels)
+    labels = [cell for cell in over_figures if cell and not is_no_answer(cell) and stands_for(cell) is None]
+    # One word over figures may be a person's "twenty".
+    has_labels = len(labels) > 1 or any(map(IDENTIFIER.search, labels))
+    asks = 2 * sum(cell.endswith("?") for cell, _, _ in said) >= len(said)
+    return echoes or (under_blanks > 1 and (at == 1 or bool(over_figures))) or (is_new and (has_labels or asks))

@@ -80,7 +80,7 @@ TOOLS = (
         key="_id",
         own="start|end|today|deviceid|username|meta/.*|__version__"
         "|_(uuid|submission_time|validation_status|notes|status|submitted_by|tags|index)",
-        boxes=(r"(?P<stem>[^/]+/).+", r"(?P<stem>.+/).+"),
+        boxes=(r"(?P<stem>.+/).+",),
     ),
     Tool(
         "REDCap",

@@ -114,8 +114,9 @@ def _members(guess: Guess) -> tuple[str, ...]:
 
 
 def _ignore_lines(plan: Plan) -> list[str]:
-    ignored = (entry for entry in plan.entries if entry.guess.ignored)
-    return [f"ignore {plan.data.reference(entry.position)}  # {entry.guess.comment}" for entry in ignored]
+    reasons = {at: "no tick box" for entry in plan.entries for at in entry.beside}
+    reasons |= {entry.position: entry.guess.comment for entry in plan.entries if entry.guess.ignored}
+    return [f"ignore {plan.data.reference(at)}  # {reason}" for at, reason in sorted(reasons.items())]
 
 
 def _source_name(path: Path) -> str:

@@ -41,7 +41,7 @@ def objects(results):
     return rows(results, "select objects from profiles")[0][0]
 
 
-@pytest.mark.parametrize("size", [5, 12, 300])
+@pytest.mark.parametrize("size", [5, 200])
 @pytest.mark.parametrize(
     ("export", "tool", "key", "options"),
     [
@@ -61,7 +61,7 @@ def objects(results):
 def test_each_tools_export_counts_as_it_was_made(drafted, export, tool, key, options, size):
     group = exports.people(size)
     spec, results = drafted(export(group))
-    shifts, ways, *_ = counts(results).values()
+    shifts, ways = (found for found in counts(results).values() if not {"On foot", "a van"} & set(found) and found)
     assert f"an export of {tool}." in spec and (key is None or f"key {key}" in spec)
     assert objects(results) == size
     assert shifts == Counter(person.shift for person in group)

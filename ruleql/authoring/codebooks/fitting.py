@@ -21,7 +21,7 @@ def with_codebook(plan: Plan, questions: Sequence[Question], path: Path) -> Plan
         message = f"the codebook describes no column of the data, which has {listing(plan.data.names, 5)}"
         hint = f"it describes {listing([question.name for question in questions], 5) or 'nothing'}"
         raise data_error(message, hint, str(path))
-    reserved = {*plan.key[-1:], plan.weight}
+    reserved = {*plan.identity.ids, plan.weight}
     entries = _loose_entries(plan, {at for match in matched for at in match.columns})
     described: list[Described] = []
     misfits: list[str] = []
@@ -51,7 +51,7 @@ def _loose_entries(plan: Plan, described: set[int]) -> dict[int, Entry]:
     data, entries = plan.data, {entry.position: entry for entry in plan.entries}
     groups = [boxes.columns for boxes in tick_boxes(data.names, data.cells) if not described.isdisjoint(boxes.columns)]
     grouped = {at for columns in groups for at in columns}
-    loose = grouped.union(described - entries.keys()) - {*plan.key[-1:], plan.weight}
+    loose = grouped.union(described - entries.keys()) - {*plan.identity.ids, plan.weight}
     return entries | {at: column_entry(data, at, at == plan.decided) for at in loose}
 
 

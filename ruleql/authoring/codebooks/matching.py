@@ -93,7 +93,8 @@ def _with_boxes_joined(matched: list[Match], data: Data) -> list[Match]:
         shared = commonprefix(texts)  # noqa: RUF071
         shared = shared if len(set(texts)) == 1 < len(texts) else re.sub(r"[^?:\[–-]*$", "", shared)
         labels = {match.column: _box_label(match.question, shared) for match in parts}
-        options = {at: Choice(data.names[at][len(boxes.stem) :], labels.get(at, "")) for at in boxes.columns}
+        named = data.columns.matching(boxes.pattern)
+        options = {at: Choice(named[at], labels.get(at, "")) for at in boxes.columns}
         logics = {match.question.logic for match in parts}
         logic = " or ".join(f"({logic})" for logic in sorted(logics)) if len(logics) > 1 else min(logics)
         question = Question(boxes.question, shared.rstrip(" :[–-"), Kind.MULTIPLE, (*options.values(),), logic=logic)
