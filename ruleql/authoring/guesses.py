@@ -173,7 +173,7 @@ def _numeric(name: str, values: Counter[str], is_decision: bool) -> Guess | None
             counts[float(number)] += count
         else:
             words.append(value)
-    ends = {word: number for word in words if (number := amounts.stands_for(word)) is not None}
+    ends = {word: end for word in words if (end := amounts.stands_for(word)) is not None}
     markers = [word for word in words if amounts.is_no_answer(word)]
     unclear = [word for word in words if word not in ends and word not in markers]
     is_short = len(counts) <= _SMALL_DOMAIN

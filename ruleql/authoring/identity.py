@@ -36,10 +36,10 @@ def identity(data: Data, files: Sequence[Data], decision: int | None) -> Identit
     """Of several files, only what holds in every one."""
     found = []
     for file in files:
-        places = [data.columns.named(name)[:1] for name in file.names]
-        own = _identity(file, places.index([decision]) if [decision] in places else None)
-        person = None if own.person is None else places[own.person][0]
-        found.append(Identity(tuple(places[at][0] for at in own.key), person, own.rows_agree))
+        places = [data.columns.named(name)[0] for name in file.names]
+        own = _identity(file, places.index(decision) if decision in places else None)
+        person = None if own.person is None else places[own.person]
+        found.append(Identity(tuple(places[at] for at in own.key), person, own.rows_agree))
     key = found[0].key if all(each.key == found[0].key for each in found) else ()
     person = next((each.person for each in found if each.person is not None), None)
     if person is None or not all(file.columns.named(data.names[person]) for file in files):

@@ -49,7 +49,7 @@ def joined_options(cells: Counts, is_list: bool, tool: Tool = NO_TOOL) -> Joined
         if any(re.search(tool.joined, cell) for cell in common) or _parts_recur(answers):
             reunited = _options(answers).keys() - _options(_tidied(cut.items())).keys()
             return Joined(separator, answers, tuple(sorted(reunited)))
-    answers = {tuple(cell.split(" ")): count for cell, count in common.items()}
+    answers = _tidied((cell.split(" "), count) for cell, count in common.items())
     return Joined(" ", answers) if _are_spaced_codes(answers) else None
 
 
