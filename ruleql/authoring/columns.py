@@ -8,6 +8,7 @@ from ruleql.authoring.boxes import Boxes, tick_boxes
 from ruleql.authoring.headers import header_rows
 from ruleql.authoring.naming import short_name
 from ruleql.authoring.tools import NO_TOOL, recognised
+from ruleql.codes import united
 from ruleql.dataset.tally import Weighing, tally
 from ruleql.diagnostics import Diagnostic, SpecError, data_error, suggestion
 from ruleql.header import Columns, by_name
@@ -136,4 +137,5 @@ class Together(Data):
         lists = frozenset(column for column, each in enumerate(places) if any(at in f.header.lists for f, at in each))
         spare = frozenset(column for column, each in enumerate(places) if all(at in f.header.spare for f, at in each))
         labels = tuple(file.header.labels[at] if file.header.labels else "" for (file, at), *_ in places)
-        self.header, self.columns = Header(self.names, lists, spare, labels), Columns(self.names, labels)
+        codes = tuple(united(file.header.codes_of(at) for file, at in each) for each in places)
+        self.header, self.columns = Header(self.names, lists, spare, labels, codes), Columns(self.names, labels)

@@ -7,6 +7,7 @@ from ruleql import printer
 from ruleql.authoring.boxes import Boxes, tick_boxes
 from ruleql.authoring.columns import Data
 from ruleql.authoring.guesses import Guess, guess
+from ruleql.authoring.labelled import labelled_guess
 from ruleql.authoring.naming import short_name
 from ruleql.authoring.tools import is_column
 from ruleql.text import NUMBER, fold
@@ -39,12 +40,14 @@ def weight_column(data: Data, decision: int | None) -> int | None:
 
 
 def guessed_entries(data: Data, used: set[int | None], decision: int | None) -> Iterator[Entry]:
+    sets = {at: boxes for at, boxes in data.header.sets if decision not in boxes}
+    used = used.union(*sets.values())
     groups = {
         boxes.columns[0]: boxes
         for boxes in tick_boxes(data.names, data.cells)
         if not {decision, *used} & set(boxes.columns)
     }
-    used = used.union(data.header.spare, *(boxes.columns for boxes in groups.values()))
+    used = used.union(data.header.spare - sets.keys(), *(boxes.columns for boxes in groups.values()))
     boxed = {at for boxes in groups.values() for at in boxes.columns}
     summaries = {boxes.stem.removesuffix("/") for boxes in groups.values() if boxes.stem.endswith("/")}
     for at, name in enumerate(data.names):
@@ -65,6 +68,8 @@ def column_entry(data: Data, at: int, is_decision: bool) -> Entry:
     question = (data.header.labels[at] if data.header.labels else "") or name
     if is_column(data.tool.own, name) and not is_decision:
         guessed = Guess(comment=f"added by {data.tool.name}", ignored=True)
+    elif (codes := data.header.codes_of(at)) and at not in data.header.lists:
+        guessed = labelled_guess(name, data.cells[at], codes, is_decision)
     else:
         guessed = guess(name, data.cells[at], at in data.header.lists, is_decision, data.tool)
     origin = f"from {data.reference(at)}" if data.is_named(at) else f"from column {at + 1}"

@@ -210,3 +210,22 @@ def test_arff(write):
 def test_any_other_binary_file_is_named_as_such(write):
     with pytest.raises(ruleql.DataError, match="a binary one"):
         evaluated(write("d.rds", b"X\n\0\0\0\3\0\4\xff\xfe" * 20), "optional *")
+
+
+def test_init_drafts_the_files_own_sets(sets_file):
+    found = given(ruleql.run(ruleql.init(sets_file)))
+    assert list(found.values()) == [{"pen": 2, "ink": 1}, {"Bus": 2, "Bike": 2}]
+
+
+def test_init_takes_numbers_from_the_codes(tmp_path):
+    columns = {
+        "trust": ([*range(11), 88] * 5, ENDS | {88: "Don't know"}),
+        "age": ([*range(20, 49), 89] * 2, {89: "Top coded"}),
+        "job": ([3, 2, 1] * 20, {1: "Farming, fishing", 2: "Fishing, trade", 3: "Trade, farming"}),
+    }
+    draft = ruleql.init(save(tmp_path / "d.dta", columns))
+    results = ruleql.run(draft)
+    assert "20 to 89; Top coded is 89" in draft
+    assert dict(rows(results, "select feature, missing from features")) == {"age": 0, "job": 0, "trust": 5}
+    assert counts(results)["job"] == dict.fromkeys(columns["job"][1].values(), 20)
+    assert list(counts(results)["trust"]) == ["No trust", *map(str, range(1, 10)), "Full trust"]
