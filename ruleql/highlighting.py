@@ -10,7 +10,7 @@ KEYWORDS = """
 alike all and answered any at best bins by called cluster column columns conclude conditions confidence count cuts
 decimal decision delimiter describe empty encoding env exact except findings fit folds footer from graded group has
 header holdout if ignore in is key lacks law mandatory max method min missing names number optional ordered otherwise
-question rank rare reads rows set sheet skip split sql support then theta threshold ticked to top unknown useful
+question quotes rank rare reads rows set sheet skip split sql support then theta threshold ticked to top unknown useful
 weight when where worst"""
 
 

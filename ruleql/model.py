@@ -75,6 +75,8 @@ class Source(NamedTuple):
     sheet: str | None = None
     missing: tuple[str, ...] = ()
     unknown: tuple[str, ...] = ()
+    quotes: str | None = None
+    """yes where quotes enclose cells, and no where they are text."""
 
 
 class Value(NamedTuple):

@@ -10,6 +10,8 @@ LIST_START = "\x1e"
 LIST_SEPARATOR = "\x1f"
 ROW_SEPARATOR = "\x1d"
 NOT_ASKED_CELL = "\x1cnot asked"
+ERROR_CELL = "\xa0" * 13
+"""A spreadsheet's error. It is blank to whatever trims it, and missing even where a blank means "none"."""
 NUMBER_CELL = "\x01number"
 
 NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?")

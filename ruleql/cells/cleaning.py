@@ -17,7 +17,17 @@ from ruleql.diagnostics import listing, nearest
 from ruleql.methods.sets import Array, Sets
 from ruleql.model import Feature
 from ruleql.states import EMPTY, FIRST, MISSING, NOT_ASKED, UNKNOWN
-from ruleql.text import LIST_START, NOT_ASKED_CELL, NUMBER, NUMBER_CELL, fold, number_text, shorten, spellings
+from ruleql.text import (
+    ERROR_CELL,
+    LIST_START,
+    NOT_ASKED_CELL,
+    NUMBER,
+    NUMBER_CELL,
+    fold,
+    number_text,
+    shorten,
+    spellings,
+)
 
 
 class CellProblem(Exception):
@@ -128,6 +138,7 @@ class _ItemReader:
         self.feature = feature
         self.texts = spellings(items)
         self.counts = counts
+        self.errors = [items.index(ERROR_CELL)] if ERROR_CELL in items else []
         self.held = held
         self.values = [value.name for value in feature.domain or ()]
         self.merged: list[list[str]] = []
@@ -142,6 +153,7 @@ class _ItemReader:
         markers = state_markers(feature)
         keys = self._keys(self.texts)
         meanings = np.array([markers.get(key, -1) for key in keys], np.int64)
+        meanings[self.errors] = MISSING
         plain = np.flatnonzero(meanings < 0).tolist()
         if feature.is_number:
             self.numbers, places = np.unique(self._amounts(plain, keys)[0], return_inverse=True)

@@ -7,7 +7,7 @@ import numpy as np
 from ruleql.diagnostics import data_error, listing
 from ruleql.methods.sets import Sets
 from ruleql.model import Feature
-from ruleql.text import NOT_ASKED_CELL, ROW_SEPARATOR, fold
+from ruleql.text import ERROR_CELL, NOT_ASKED_CELL, ROW_SEPARATOR, fold
 
 TICK, UNKNOWN_MARK, MISSING_MARK = "1", "*", "?"
 NOT_TICKS = frozenset(["", "0", "no", "false"])
@@ -30,7 +30,8 @@ def column_marks(feature: Feature, columns: Sequence[Sequence[str]], place: str)
         for cell in filter(None, cells):
             text = fold(cell)
             is_tick = text not in unticked if ticked is None else text in ticked
-            if mark := UNKNOWN_MARK if text in unknown else MISSING_MARK if text in missing else TICK * is_tick:
+            is_missing = text in missing or cell == ERROR_CELL
+            if mark := UNKNOWN_MARK if text in unknown else MISSING_MARK if is_missing else TICK * is_tick:
                 marks[-1].setdefault(mark, []).append(cell)
         ticks = sorted({fold(cell) for cell in marks[-1].get(TICK, ())})
         if len(ticks) > 1 and ticked is None and fold(option) not in seen:

@@ -7,7 +7,7 @@ from ruleql.mining.firing import Firing
 from ruleql.mining.scorecards.card import Card
 from ruleql.model import Header, Profile
 
-FILE_SETTINGS = ("header", "names", "skip", "footer", "delimiter", "encoding", "sheet")
+FILE_SETTINGS = ("header", "names", "skip", "footer", "delimiter", "quotes", "encoding", "sheet")
 
 
 class Recipe(NamedTuple):

@@ -12,7 +12,7 @@ from ruleql.model import DatabaseTable, File, InlineRows, Origin, Query, Source
 
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _RULE_LINE = re.compile(r":?-+:?")
-_FILE_SETTINGS = ("skip", "footer", "delimiter", "encoding", "sheet", "header")
+_FILE_SETTINGS = ("skip", "footer", "delimiter", "quotes", "encoding", "sheet", "header")
 
 
 def check_source(statement: Node, problems: Problems) -> Source:
@@ -35,6 +35,8 @@ def _setting(node: Node, problems: Problems) -> object:
         return problems.whole(word, most=20 if node.kind == "header" else 1_000_000)
     if node.kind == "delimiter" and (len(word.text) != 1 or word.text in '"\n\r\0'):
         problems.add(word.span, "a delimiter is one character", 'for example ";", or "\\t" for a tab')
+    elif node.kind == "quotes" and word.text not in ("yes", "no"):
+        problems.add(word.span, "`quotes` is yes or no", "write quotes no if they are part of the cells' text")
     elif node.kind == "decimal" and word.text not in (",", "."):
         problems.add(word.span, "this is not a decimal mark", 'write decimal "," or decimal "."')
     elif node.kind == "encoding" and (mistake := encoding_mistake(word.text, word.span)):

@@ -8,24 +8,25 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import duckdb
 
 from ruleql import limits
-from ruleql.diagnostics import data_error, limit_error
+from ruleql.diagnostics import DataError, data_error, limit_error
 from ruleql.model import Source
 from ruleql.sources.database import Embedded, Relation
 from ruleql.sources.decoding import as_utf8, not_text, transcoded
 from ruleql.sources.grid import Grid, is_blank, is_total
 from ruleql.sources.layout import SAMPLE_ROWS, Layout, filled, find_layout, is_header_like
 from ruleql.sources.opened import Remark, exact_path
+from ruleql.sources.quoting import has_enclosed_cell, has_stray_quote, is_a_row_a_line
 from ruleql.sql.dialects import DUCKDB
 
 _DELIMITERS = ("\t", ",", ";", "|")
-_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.I)
+_SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.I)
 # Each buffer is one thread's task, and must hold DuckDB's longest line.
 _LEAST_BUFFER, _BUFFER = 2_100_000, 16_000_000
 _MARK = "\ufeff"
@@ -60,6 +61,7 @@ class Delimited(Grid):
     def __init__(self, source: Source, path: Path, database: Embedded, mentioned: Sequence[str]) -> None:
         super().__init__(source, path, database)
         self._text = as_utf8(self, database)
+        self._is_quoted = source.quotes != "no"
         with self._lines() as lines:
             delimiter, self._preamble, sample = self._sample(lines)
             text = "".join(sample)
@@ -67,6 +69,9 @@ class Delimited(Grid):
             candidates = [delimiter] if delimiter else [d for d in _DELIMITERS if d in text or d == absent]
             readings = [self._read(sample, candidate, mentioned) for candidate in candidates]
             self._reading = self._choose(readings)
+            if source.quotes is None and self._reading.delimiter == "\t" and self._has_typed_quotes():
+                self._is_quoted = False
+                self._reading = self._read(sample, "\t", mentioned)
             # Nothing reads the header again, so a fault in it must come out now.
             layout, ends = self._reading.layout, [0, *self._reading.ends]
             top = ends[min(layout.start, len(ends) - 1)]
@@ -75,6 +80,31 @@ class Delimited(Grid):
         # DuckDB takes a quote after several spaces for text, and a padded file may have one anywhere.
         self._is_padded = f"{self._reading.delimiter}  " in text
         self._body: str | None = None
+
+    def _has_typed_quotes(self) -> bool:
+        """Whether each line is a row, though a quote at the start of some cell says otherwise."""
+        reading = self._reading
+        above = self._preamble + [0, *reading.ends][min(reading.layout.start, len(reading.ends))]
+        with self._lines() as lines:
+            table = islice(lines, above, None)
+            header = next(table, "")
+            if header.count('"') == 2 * (header.count("\t") + 1) or not has_stray_quote(self._text):
+                return False
+            if not is_a_row_a_line(chain([header], table)):
+                return False
+        if has_enclosed_cell(self._text) and self._fits_with_quotes(above):
+            hint = "add `quotes no` to the source if each line is a row, as from Google Sheets; else `quotes yes`"
+            raise data_error("the quotes could enclose cells, or be part of their text", hint, self.location)
+        return True
+
+    def _fits_with_quotes(self, above: int) -> bool:
+        with self._lines() as lines, suppress(DataError):
+            return len({len(row) for _, row in self._rows(islice(lines, above, None), above) if row}) == 1
+        return False
+
+    def _reader(self, lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
+        quoting: Any = csv.QUOTE_MINIMAL if self._is_quoted else csv.QUOTE_NONE
+        return csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ", quoting=quoting, strict=strict)
 
     @contextmanager
     def _lines(self) -> Iterator[Iterator[str]]:
@@ -98,13 +128,16 @@ class Delimited(Grid):
                 break
         if any("\0" in line for line in sample[:1]) or sum(line.count("\0") for line in sample) * 3 > size:
             raise not_text(self)
+        if sample and sample[0].strip().lower() in ('sep="', '"sep=""'):
+            hint = "a quote cannot separate columns; remove this line, or add `skip 1` to the source"
+            raise data_error("this line names no usable delimiter", hint, self.line_place(skipped + 1))
         if sample and (declared := _SEP_LINE.fullmatch(sample[0])):
             return delimiter or declared[1], skipped + 1, sample[1:]
         return delimiter, skipped, sample
 
     def _read(self, sample: list[str], delimiter: str, mentioned: Sequence[str]) -> _Reading:
         # The last row is always dropped: it is the line added here, or an open quote has swallowed that.
-        reader = csv.reader([*sample, "end"], delimiter=delimiter, skipinitialspace=delimiter != " ")
+        reader = self._reader([*sample, "end"], delimiter)
         rows: list[list[str]] = []
         ends = []
         with suppress(csv.Error):
@@ -123,7 +156,7 @@ class Delimited(Grid):
         after_quote = re.compile(f'((?<![{edge}"])(?:"")*"|(?<![^{edge} ])"") +(?={edge}|[\r\n]|$)')
         trimmed = (after_quote.sub(r"\1", text) if '" ' in text and delimiter != " " else text for text in lines)
         trimmed = (text.removeprefix(_MARK) for text in trimmed)
-        reader = csv.reader(trimmed, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=True)
+        reader = self._reader(trimmed, delimiter, strict=True)
         try:
             for row in reader:
                 yield line + 1, row
@@ -180,7 +213,7 @@ class Delimited(Grid):
             stream.seek(-_SMALL_FILE, 2)
             tail = stream.read().decode("utf-8", "replace").rstrip("\r\n").splitlines()[-20:]
         # Whether these are a footer is for the careful reader to say.
-        rows = [next(csv.reader([line], delimiter=self._reading.delimiter), []) for line in tail]
+        rows: list[list[str]] = [next(self._reader([line], self._reading.delimiter), []) for line in tail]
         return self.source.footer == 0 or not (
             any(map(is_total, rows)) or filled(rows[-1] if rows else []) < min(2, len(self.layout.names))
         )
@@ -196,6 +229,7 @@ class Delimited(Grid):
             [f"c{at}" for at in range(width)],
             self._reading.delimiter,
             f"skip = {self._body_line}, buffer_size = {buffer}",
+            '"' if self._is_quoted else "",
         )
         headings = DUCKDB.literals(["", *(row[0] for row in self.sample[self.layout.start : self.layout.body] if row)])
         # The first cell alone clears nearly every row.
@@ -248,17 +282,19 @@ class Delimited(Grid):
             if unclosed
             else "a quoted cell in this row goes on after its closing quote"
         )
-        hint = 'put "quotes" round the whole cell, and double each quote inside it' + (
-            "; or the file was cut short" if unclosed else ""
+        hint = (
+            'put "quotes" round the whole cell, and double each quote inside it, or add `quotes no` if all are text'
+            + ("; or the file was cut short" if unclosed else "")
         )
         return data_error(message, hint, self.line_place(line))
 
 
-def _read_csv(path: Path, names: Sequence[str], delimiter: str, options: str) -> str:
+def _read_csv(path: Path, names: Sequence[str], delimiter: str, options: str, quote: str = '"') -> str:
     """Nothing is left to DuckDB's sniffer, which can drop rows and cells without a word."""
     columns = ", ".join(f"{name}: 'VARCHAR'" for name in names)
     return (
         f"read_csv({exact_path(path)}, auto_detect = false, header = false, hive_partitioning = false, "
         "compression = 'none', "
-        f"""delim = {DUCKDB.literal(delimiter)}, quote = '"', escape = '"', {options}, columns = {{{columns}}})"""
+        f"delim = {DUCKDB.literal(delimiter)}, quote = '{quote}', escape = '{quote}', "
+        f"{options}, columns = {{{columns}}})"
     )

@@ -1,11 +1,13 @@
 """pandas, polars and Arrow tables, none of whose libraries is imported here."""
 
+import sys
 from collections.abc import Sequence
 from typing import Any
 
 from ruleql.diagnostics import Diagnostic, SpecError
 from ruleql.duck import quiet
 from ruleql.model import Source
+from ruleql.sources import arrow
 from ruleql.sources.database import Embedded, Relation
 from ruleql.sources.typed import Typed
 from ruleql.sources.values import as_text
@@ -27,12 +29,15 @@ class FrameTable(Typed):
         package = type(table).__module__.partition(".")[0]
         super().__init__(source, f"{source.name} ({package} table)")
         table = table.to_frame() if hasattr(type(table), "to_frame") else table
+        table = _plain_polars(table) if package == "polars" else table
         if hasattr(table, "iloc"):
             table, names, lists = _plain_pandas(table)
         elif hasattr(table, "__arrow_c_stream__"):
+            # A reader of batches can be read only once.
+            self.timings = arrow.of_table(table.schema.empty_table() if hasattr(table, "read_all") else table)
             table, names, lists = ArrowStream(table), [], set()
         else:
-            hint = "pass a path, or a pandas, polars or Arrow table; collect a lazy frame first"
+            hint = "pass a path, or a pandas, polars or Arrow table"
             raise SpecError(Diagnostic(f"source {source.name} cannot be a {type(table).__name__}", hint=hint))
         copy = database.fresh_name("frame")
         with self.reading(), quiet(database.connection.cursor()) as reader:
@@ -46,12 +51,23 @@ class FrameTable(Typed):
         return Relation(self.database, view, self.place)
 
 
+def _plain_polars(frame: Any) -> Any:
+    """Collected, and with a type for the columns that have only nulls, which DuckDB refuses."""
+    polars = sys.modules["polars"]
+    return (
+        frame.lazy().cast({polars.Null: polars.String, polars.List(polars.Null): polars.List(polars.String)}).collect()
+    )
+
+
 def _plain_pandas(frame: Any) -> tuple[Any, list[str], set[int]]:
     """The frame with any object as text, its columns' names, and which of them hold lists."""
     frame = frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame
     names = [" - ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
     frame, lists = frame.set_axis([f"c{at}" for at in range(len(names))], axis=1), set()
     for at, name in enumerate(frame.columns):
+        # A zone is named after a comma, in both kinds of dtype.
+        if frame[name].dtype.kind == "M" and "," in frame[name].dtype.name:
+            frame = frame.assign(**{name: frame[name].dt.tz_localize(None)})
         if frame[name].dtype.kind not in "biufM" and not frame[name].dtype.name.startswith(("str", "large_str")):
             cells = frame[name].astype(object).map(as_text, na_action="ignore").astype(object)
             frame = frame.assign(**{name: cells})

@@ -10,6 +10,7 @@ import numpy as np
 
 from ruleql.diagnostics import data_error, first_line
 from ruleql.model import Header, InlineRows, Source
+from ruleql.sources import arrow
 from ruleql.sources.database import Embedded, Relation
 from ruleql.sources.decoding import as_utf8
 from ruleql.sources.opened import Opened, OpenedFile, exact_path
@@ -18,6 +19,9 @@ from ruleql.sql.dialects import DUCKDB
 
 
 class Typed(Opened):
+    timings: Sequence[arrow.Timing] = ()
+    """One for each column, where the source has an Arrow schema."""
+
     def describe(self, database: Embedded, table: str, names: Sequence[str] | None = None) -> None:
         self.database, self._table = database, table
         described = database.rows(f"DESCRIBE FROM {table}")
@@ -30,7 +34,13 @@ class Typed(Opened):
         self.header = Header(self.named(names or [name for name, *_ in described]), lists)
 
     def as_text(self, at: int, column: str, kind: str) -> str:
-        return IN_DUCKDB.as_text(column, kind)
+        zone, scaling = self.timings[at] if self.timings else arrow.Timing()
+        if scaling is not None and kind == "BIGINT":
+            column, kind = f"to_microseconds({column} {scaling})", "INTERVAL"
+        if "TIME ZONE" in kind:
+            # For a moment inside a struct, which is written on the session's clock.
+            self.database.rows("SET TimeZone = 'UTC'")
+        return IN_DUCKDB.as_text(column, kind, zone)
 
     def _has_lists(self, column: str, kind: str) -> bool:
         if IN_DUCKDB.is_json(kind):
@@ -72,11 +82,19 @@ class Parquet(Typed, OpenedFile):
     def __init__(self, source: Source, path: Path, database: Embedded) -> None:
         super().__init__(source, path)
         with self.reading():
-            self.describe(database, f"read_parquet({exact_path(path)}, hive_partitioning = false)")
+            table = f"read_parquet({exact_path(path)}, hive_partitioning = false)"
+            stored = f"SELECT value FROM parquet_kv_metadata({exact_path(path)}) WHERE key = 'ARROW:schema'"
+            described = database.rows(f"DESCRIBE FROM {table}")
+            if any(kind == "BIGINT" or "TIME ZONE" in kind for _, kind, *_ in described):
+                for (schema,) in database.rows(stored):
+                    by_name = arrow.of_parquet(schema)
+                    self.timings = [by_name.get(name, arrow.Timing()) for name, *_ in described]
+            self._hides_row_number = any(name.lower() == "file_row_number" for name, *_ in described)
+            self.describe(database, table)
 
     def relation(self, columns: Sequence[int], once: bool) -> Relation:
         # It is a column store already, and a copy of it would only cost time and memory.
-        number = "row_number() OVER ()" if "file_row_number" in self.header.names else "file_row_number + 1"
+        number = "row_number() OVER ()" if self._hides_row_number else "file_row_number + 1"
         # Writing a weight as text and reading it back would take half of every pass.
         doubles = frozenset(columns).intersection(self._doubles)
         stored = "".join(f", {self._doubles[at]} AS d{at}" for at in sorted(doubles))

@@ -22,7 +22,7 @@ import numpy as np
 from ruleql.sql.dialects import DUCKDB, Dialect, Postgres, Spark
 from ruleql.text import LIST_SEPARATOR, LIST_START
 
-_MIDNIGHT = " 00:00:00"
+MIDNIGHT = " 00:00:00"
 _LARGEST_WHOLE = 1e18
 _OFFSET = re.compile(r"([+-])([0-9]{2}):?([0-9]{2})?")
 _LONG_CHARACTER = "(c[2-9a-f]|d.|e0[ab].|ed[89].|(e[1-9abcef]|f0[9ab].|f[1-3][89ab].|f48.)[89ab].)[89ab]."
@@ -42,7 +42,7 @@ def as_text(value: object) -> str | None:
         case float() | np.floating() | Decimal() if abs(float(value)) < _LARGEST_WHOLE and value == int(value):
             return str(int(value))
         case datetime():
-            return f"{value.date()} {as_text(value.time())}".removesuffix(_MIDNIGHT)
+            return f"{value.date()} {as_text(value.time())}".removesuffix(MIDNIGHT)
         case time():
             return _clock(timedelta(0, value.second, value.microsecond, 0, value.minute, value.hour))
         case timedelta():
@@ -77,7 +77,7 @@ class InSql:
             return self._number(column)
         if kind.startswith("timestamp"):
             moment = self._on_clock(column, zone) if "with time zone" in kind else column
-            return f"regexp_replace({self._cast(moment)}, '{_MIDNIGHT}$', '')"
+            return f"regexp_replace({self._cast(moment)}, '{MIDNIGHT}$', '')"
         if kind.startswith("time"):
             return self._cast(f"CAST({column} AS TIME)")
         if kind.startswith("interval"):

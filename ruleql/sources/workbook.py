@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
+from xml.etree import ElementTree
 
 import fastexcel
 import numpy as np
+import python_calamine as calamine
 
 from ruleql import limits
 from ruleql.diagnostics import Diagnostic, SpecError, data_error, first_line, limit_error, listing, suggestion
@@ -15,25 +17,23 @@ from ruleql.model import Source
 from ruleql.sources.database import Embedded, Relation
 from ruleql.sources.grid import Grid
 from ruleql.sources.layout import SAMPLE_ROWS, Layout, find_layout
-from ruleql.sources.merges import Merge, downward_merges
 from ruleql.sources.opened import Remark
-from ruleql.text import fold
-
-# What the reader adds to a date without a time, and to a time without a date.
-_MIDNIGHT, _NO_DAY = " 00:00:00", "1899-12-31 "
+from ruleql.sources.sheet_cells import carefully, quickly
+from ruleql.sources.sheet_marks import Marks, marks_of
+from ruleql.text import ERROR_CELL, fold
 
 
 class Workbook(Grid):
     def __init__(self, source: Source, path: Path, database: Embedded, mentioned: Sequence[str]) -> None:
         super().__init__(source, path, database)
-        self._merges: dict[str, Future[list[Merge]]] = {}
+        self._marks: dict[str, Future[Marks]] = {}
         finder = ThreadPoolExecutor(1)
         try:
             self._refuse_if_too_large()
             book = fastexcel.read_excel(path)
             best: tuple[Layout, list[list[str]], str, str] | None = None
             for name in self._sheets(book.sheet_names):
-                self._merges[name] = finder.submit(downward_merges, path, name)
+                self._marks[name] = finder.submit(marks_of, path, name)
                 table, sample = self._load(book, name)
                 layout = find_layout(sample, source, mentioned)
                 if best is None or (layout.found, min(len(layout.names), 2)) > (
@@ -43,7 +43,7 @@ class Workbook(Grid):
                     best = layout, sample, table, name
                 if layout.found * 2 > len(mentioned) if mentioned else len(layout.names) > 1:
                     break
-        except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
+        except (fastexcel.FastExcelError, calamine.CalamineError, ElementTree.ParseError, zipfile.BadZipFile) as error:
             hint = "open it in a spreadsheet program and save it again, without a password"
             raise data_error(f"the workbook cannot be read: {first_line(error)}", hint, self.location) from None
         finally:
@@ -79,22 +79,21 @@ class Workbook(Grid):
         raise SpecError(Diagnostic(message, self.source.span, suggestion(wanted, names)))
 
     def _load(self, book: fastexcel.ExcelReader, name: str) -> tuple[str, list[list[str]]]:
-        # Without dtypes, text among numbers would be read as null.
-        sheet = book.load_sheet(name, header_row=None, skip_rows=0, schema_sample_rows=1, dtypes="string")
-        if not sheet.width or not sheet.height or (sheet.visible != "visible" and self.source.sheet is None):
+        if self.source.sheet is None and len(book.sheet_names) > 1 and self._is_hidden(name):
             return "", []
-        margin = sheet.selected_columns[0].absolute_index
-        cells = ["NULL::VARCHAR"] * margin + [
-            f"CASE WHEN suffix(#{at}, '{_MIDNIGHT}') THEN #{at}[:-{len(_MIDNIGHT) + 1}] "
-            f"WHEN prefix(#{at}, '{_NO_DAY}') THEN #{at}[{len(_NO_DAY) + 1}:] ELSE #{at} END"
-            for at in range(1, sheet.width + 1)
-        ]
-        self.database.connection.register("sheet", sheet)
-        named = ", ".join(f"{cell} AS c{at}" for at, cell in enumerate(cells))
-        table = self.database.keep(f"SELECT row_number() OVER () AS line, {named} FROM sheet")
-        self.database.connection.unregister("sheet")
+        table = quickly(book, name, self.database) if self.path.suffix.lower() in (".xlsx", ".xlsm") else None
+        marks = self._marks[name].result()
+        if table is None or marks.has_errors:
+            table = carefully(self.path, name, self.database, marks)
+        if table is None:
+            return "", []
         top = f"SELECT * EXCLUDE (line) FROM {table} LIMIT {SAMPLE_ROWS} OFFSET {self.source.skip or 0}"
         return table, [[cell or "" for cell in row] for row in self.database.rows(top)]
+
+    def _is_hidden(self, name: str) -> bool:
+        with calamine.load_workbook(self.path) as book:
+            shown = {sheet.name: sheet.visible for sheet in book.sheets_metadata}
+        return shown[name] != calamine.SheetVisibleEnum.Visible
 
     def relation(self, columns: Sequence[int], once: bool) -> Relation:
         if self._body is None:
@@ -102,15 +101,28 @@ class Workbook(Grid):
             self.database.rows(f"DROP TABLE {self._cells}")
             self._fill_merged(body)
             self._body = self.tidy_body(body, self._width)
+            self._count_unseen(self._body, columns)
         return self.database.numbered(self._body, self.place)
+
+    def _count_unseen(self, body: str, columns: Sequence[int]) -> None:
+        errors = ", ".join(f"count_if(c{column} = '{ERROR_CELL}')" for column in columns)
+        amounts = {"error_cells": sum(filter(None, self.database.rows(f"SELECT {errors} FROM {body}")[0]))}
+        if hidden := self._marks[self.sheet].result().hidden:
+            firsts, lasts = np.array(hidden).T
+            with self.database.holding(hidden={"head": firsts, "foot": lasts}):
+                lines = "SELECT unnest(range(head, foot + 1)) FROM hidden"
+                amounts["hidden_rows"] = self.database.rows(f"SELECT count(*) FROM {body} WHERE line IN ({lines})")[0][
+                    0
+                ]
+        self.remarks += [Remark(kind, amount) for kind, amount in amounts.items() if amount]
 
     def _fill_merged(self, body: str) -> None:
         """A cell that is merged down over several rows belongs to each of them."""
         top = (self.source.skip or 0) + self.layout.body
         merges = [
             merge
-            for merge in self._merges[self.sheet].result()
-            if merge.first_line > top and merge.column < self._width
+            for merge in sorted(self._marks[self.sheet].result().merges)
+            if merge.last_line > merge.first_line > top and merge.column < self._width
         ]
         for column, same in groupby(merges, lambda merge: merge.column):
             _, firsts, lasts = np.array(list(same)).T

@@ -191,3 +191,25 @@ def test_totals_above_a_note_and_quotes_inside_a_cell(run, write, filler):
 def test_a_padded_file_whose_first_quote_comes_late(run, write):
     write("d.csv", "id,  f\n" + "1,   x\n" * 30_000 + '2,   "x"\n')
     assert counts(run('source s = "d.csv"\nprofile P from s { optional f }\nevaluate P')) == {"f": {"x": 30_001}}
+
+
+@pytest.mark.parametrize("filler", [0, 30_000])
+@pytest.mark.parametrize("cells", [['"fast and free', "price", 'my screen is 27"'], ['"Native" charts', "price"]])
+def test_quotes_as_typed_in_a_tab_separated_file(run, write, cells, filler):
+    write("d.tsv", "id\tf\ty\n" + "".join(f"1\t{cell}\tno\n" for cell in ["price"] * filler + cells))
+    found = counts(run('source s = "d.tsv"\nprofile P from s { optional f }\nevaluate P'))
+    assert found == {"f": dict.fromkeys(cells, 1) | {"price": filler + 1}}
+
+
+def test_quotes_that_fit_both_readings(run, write):
+    write("d.tsv", 'id\tf\n1\t"a"\n2\t"b\n3\tc"\n')
+    spec = 'source s = "d.tsv" {{ {} }}\nprofile P from s {{ optional f }}\nevaluate P'
+    with pytest.raises(ruleql.DataError, match="quotes no"):
+        run(spec.format(""))
+    assert [len(counts(run(spec.format(f"quotes {word}")))["f"]) for word in ("yes", "no")] == [2, 3]
+
+
+def test_a_quote_is_no_delimiter(run, write):
+    write("d.csv", 'sep="\nid,f\n1,a\n')
+    with pytest.raises(ruleql.DataError, match="no usable delimiter"):
+        run('source s = "d.csv"\nprofile P from s { optional f }')

@@ -74,6 +74,14 @@ MESSAGES = {
         "{feature}: all numbers[ ({detail})] fall into one bin.",
         "{feature}: mọi số[ ({detail})] đều rơi vào một khoảng.",
     ),
+    "error_cells": (
+        "{n:cell holds|cells hold} an error such as #N/A, read as missing.",
+        "{n} ô báo lỗi như #N/A, được coi là thiếu dữ liệu.",
+    ),
+    "hidden_rows": (
+        "{n:row is|rows are} hidden in the sheet, and read like the others.",
+        "{n} dòng bị ẩn trong trang tính vẫn được đọc như các dòng khác.",
+    ),
     "merged_cells": (
         "{n:merged cell counts|merged cells count} for each row covered.",
         "{n} ô gộp được tính cho từng dòng bên trong.",
