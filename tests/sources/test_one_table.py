@@ -106,6 +106,25 @@ def ods(path, cells=None):
         archive.writestr("content.xml", f"<office:document-content {spaces}>{table}</office:document-content>")
 
 
+LABELS = {"tools": {1: "a;b", 2: "{}"}}
+
+
+def coded(*texts):
+    return pd.DataFrame(as_text("zoned", *texts) | {"tools": [1, 2, None], "blank": [float("nan")] * 3})
+
+
+def sav(path):
+    frame = coded().assign(span=[26 * 3600, 300, None])
+    pyreadstat.write_sav(frame, str(path), variable_value_labels=LABELS, variable_format={"span": "TIME8"})
+
+
+def arff(path):
+    head = "@relation t\n" + "".join(f"@attribute {name} string\n" for name in TEXT) + "@data\n"
+    path.write_text(
+        head + pl.DataFrame(TEXT).write_csv(include_header=False, null_value="?", quote_style="non_numeric"), "utf-8"
+    )
+
+
 WRITERS = {
     "d.xls": xls,
     "d.ods": ods,
@@ -114,7 +133,10 @@ WRITERS = {
     "polars.parquet": lambda path: pl.DataFrame(TYPED).write_parquet(path),
     "pandas.parquet": lambda path: pd.DataFrame(TYPED | {"id": [name.encode() for name in NAMES]}).to_parquet(path),
     "d.xlsx": xlsx,
-    "d.sav": lambda path: pyreadstat.write_sav(pd.DataFrame(TEXT).fillna("").astype(str), str(path)),
+    "d.sav": sav,
+    "d.dta": lambda path: pyreadstat.write_dta(coded("span"), str(path), variable_value_labels=LABELS),
+    "d.xpt": lambda path: pyreadstat.write_xport(coded("span").assign(tools=TEXT["tools"]), str(path)),
+    "d.arff": arff,
 }
 
 
