@@ -6,12 +6,16 @@ sets of those known are enumerated (Murakami and Uno's MMCS), each is tested on 
 failure yields new differences (as in Birnick and others' HPIValid).
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ruleql import limits
+from ruleql.methods import bits
+from ruleql.methods.combinations import Combinations
 from ruleql.methods.sets import Array, Sets, joined, scramble
 from ruleql.methods.tolerance import WINDOW, Attribute, Blocks, tolerant
 
@@ -44,17 +48,15 @@ def _gathered(pairs: Sequence[tuple[Array, Array]], length: int) -> Sets:
 
 
 def reduce(attributes: Sequence[Attribute], decisions: Array, weights: Array) -> Reduction:
-    table = _Table(attributes, decisions)
+    is_plain = all(attribute.single_values() is not None for attribute in attributes)
+    combinations = None if is_plain else Combinations.if_small(attributes, decisions)
+    table = _CombinedTable(attributes, decisions, combinations) if combinations else _HashedTable(attributes, decisions)
     certain = table.possible.sizes == 1
     everything = range(len(attributes))
     core, significance = [], []
-    total = table.key(everything)
     for condition in everything:
-        rest, key = [other for other in everything if other != condition], total - table.key([condition])
-        lost = np.zeros(len(decisions), bool)
-        for confused, _ in table.conflicts(rest, table.suspects(key), certain):
-            lost[confused] = True
-        core.append(bool(lost.any()) or (not certain.all() and table.differences(rest, key) is not None))
+        lost, is_needed = table.without(condition, certain)
+        core.append(is_needed)
         significance.append(float(weights[lost].sum() / weights.sum()))
     table.steps = 0
     reducts, complete = [], True
@@ -68,25 +70,82 @@ def reduce(attributes: Sequence[Attribute], decisions: Array, weights: Array) ->
     return Reduction(table.possible, core, significance, dependency, reducts, complete)
 
 
-class _Table:
+class _Table(ABC):
     """Tests sets of conditions against the rows."""
 
-    def __init__(self, attributes: Sequence[Attribute], decisions: Array) -> None:
-        self.attributes = attributes
-        self.decisions = decisions
-        self.possible = possible_decisions(attributes, decisions)
+    def __init__(self, attributes: Sequence[Attribute], decisions: Array, possible: Sets) -> None:
+        self.attributes, self.decisions, self.possible = attributes, decisions, possible
         self.steps = 0
         """A measure of the work done, the same on every machine."""
+        self._values = [attribute.single_values() for attribute in attributes]
+
+    @abstractmethod
+    def without(self, condition: int, certain: Array) -> tuple[Array, bool]:
+        """Which certain rows the other conditions would confuse, and whether they would confuse any row."""
+
+    @abstractmethod
+    def confused(self, conditions: Sequence[int]) -> tuple[Array, Array] | None:
+        """Some pairs (x, y) that the conditions confuse, where x must not see y's decision."""
+
+    def _all_but(self, condition: int) -> list[int]:
+        return [other for other in range(len(self.attributes)) if other != condition]
+
+    def differences(self, conditions: Sequence[int]) -> Array | None:
+        """Some differences that the conditions miss, one a row; None if they miss none."""
+        if len(conditions) == len(self.attributes) or not (found := self.confused(conditions)):
+            return None
+        xs, ys = (rows[:_SAMPLE] for rows in found)
+        pairs = zip(self.attributes, self._values, strict=True)
+        apart = np.column_stack([~tolerant(a, xs, ys) if v is None else v[xs] != v[ys] for a, v in pairs])
+        return apart[np.argsort(apart.sum(axis=1), kind="stable")[:_DIFFERENCES_A_FAILURE]]
+
+
+class _CombinedTable(_Table):
+    """Looks up what each row sees, as bits."""
+
+    def __init__(self, attributes: Sequence[Attribute], decisions: Array, combinations: Combinations) -> None:
+        self._seen_with = partial(combinations.seen_by_rows, combinations.decisions_seen(decisions))
+        self._may_see = self._seen_with(range(len(attributes)))
+        possible = Sets.from_pairs(*bits.to_pairs(self._may_see[:, None].astype(np.uint64)), len(decisions))
+        super().__init__(attributes, decisions, possible)
+
+    def without(self, condition: int, certain: Array) -> tuple[Array, bool]:
+        is_confused = self._seen_with(self._all_but(condition)) != self._may_see
+        return is_confused & certain, bool(is_confused.any())
+
+    def confused(self, conditions: Sequence[int]) -> tuple[Array, Array] | None:
+        self.steps += 10 * len(self.decisions) + 5_000
+        unwanted = self._seen_with(conditions) & ~self._may_see
+        if not unwanted[x := int(unwanted.argmax())]:
+            return None
+        ys = np.flatnonzero(np.uint64(unwanted[x]) >> self.decisions.astype(np.uint64) & np.uint64(1))
+        for condition in conditions:
+            ys = ys[tolerant(self.attributes[condition], np.full(len(ys), x), ys)]
+        return np.full(len(ys), x), ys
+
+
+class _HashedTable(_Table):
+    """Compares only the rows that agree on the single-valued conditions."""
+
+    def __init__(self, attributes: Sequence[Attribute], decisions: Array) -> None:
+        super().__init__(attributes, decisions, possible_decisions(attributes, decisions))
         self._everyone = np.ones(len(decisions), bool)
         self._may_see = self.possible.membership()
         self._regions = self.possible.distinct()[0].astype(np.uint64)
         self._region_bits = np.uint64(int(self._regions.max(initial=0)).bit_length())
-        self._values = [attribute.single_values() for attribute in attributes]
         self._hashes = {
             condition: scramble(values, condition) << self._region_bits
             for condition, values in enumerate(self._values)
             if values is not None
         }
+        self._whole_key = self.key(range(len(attributes)))
+
+    def without(self, condition: int, certain: Array) -> tuple[Array, bool]:
+        rest, key = self._all_but(condition), self._whole_key - self.key([condition])
+        lost = np.zeros(len(self.decisions), bool)
+        for confused, _ in self.conflicts(rest, self.suspects(key), certain):
+            lost[confused] = True
+        return lost, bool(lost.any()) or (not certain.all() and self.confused(rest, key) is not None)
 
     def key(self, conditions: Sequence[int]) -> Array:
         """A hash of each row's block. A collision only makes more rows suspect."""
@@ -124,18 +183,12 @@ class _Table:
             if (wrong := ~self._may_see(rows[xs], self.decisions[rows[ys]])).any():
                 yield rows[xs[wrong]], rows[ys[wrong]]
 
-    def differences(self, conditions: Sequence[int], key: Array) -> Array | None:
-        """Some differences that the conditions miss, one a row; None if they miss none."""
-        if len(conditions) == len(self.attributes) or not len(rows := self.suspects(key, _DIFFERENCES_A_FAILURE)):
+    def confused(self, conditions: Sequence[int], key: Array | None = None) -> tuple[Array, Array] | None:
+        key = self.key(conditions) if key is None else key
+        if not len(rows := self.suspects(key, _DIFFERENCES_A_FAILURE)):
             return None
         found = next(self.conflicts(conditions, rows[:_SAMPLE], self._everyone), None)
-        if not (found := found or next(self.conflicts(conditions, self.suspects(key), self._everyone), None)):
-            return None
-        xs, ys = found
-        xs, ys = xs[:_SAMPLE], ys[:_SAMPLE]
-        pairs = zip(self.attributes, self._values, strict=True)
-        apart = np.column_stack([~tolerant(a, xs, ys) if v is None else v[xs] != v[ys] for a, v in pairs])
-        return apart[np.argsort(apart.sum(axis=1), kind="stable")[:_DIFFERENCES_A_FAILURE]]
+        return found or next(self.conflicts(conditions, self.suspects(key), self._everyone), None)
 
 
 class _Enumeration:
@@ -157,7 +210,7 @@ class _Enumeration:
             self.table.steps += 1_000
             missed = self._missed_if_minimal(chosen)
             if missed == 0:
-                found = self.table.differences([*self.core, *chosen], self.table.key([*self.core, *chosen]))
+                found = self.table.differences([*self.core, *chosen])
                 if found is None:
                     yield sorted([*self.core, *chosen])
                     continue

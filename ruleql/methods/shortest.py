@@ -4,6 +4,7 @@ A premise that is too short lets in some row with a new decision, and any longer
 must shut that row out. So each premise grows only by the conditions that its intruder fails.
 """
 
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from ruleql import limits
 from ruleql.diagnostics import limit_error
 from ruleql.methods import bits
+from ruleql.methods.combinations import Combinations
 from ruleql.methods.sets import Array, Sets, batches, is_new, ranges
 
 _BYTES_AT_ONCE = 8_000_000
@@ -89,6 +91,28 @@ def shortest_premises(premises: Array, satisfied: Array, allowed: Sets, decision
             raise limit_error("these classes have too many shorter premises to try", _WAY_FORWARD)
         settle(_grown(growth))
     return result
+
+
+def shortest_among_combinations(
+    table: Combinations, values: Array, allowed: Sets, decisions: Array, weights: Array
+) -> Array:
+    """The same choice for (classes, positions) single values, as a mask of those that stay. Each shorter premise
+    is one lookup, so all are tried."""
+    seen, covered = table.decisions_seen(decisions), table.totals(np.arange(len(weights)), weights).round(9)
+    forbidden = ~allowed.reduce(np.bitwise_or, np.left_shift(1, allowed.items).astype(seen.dtype))
+    # A position without a condition moves nowhere, so a premise with it was already tried without it.
+    steps, pending = np.ascontiguousarray(table.steps(values).T), np.arange(len(values))
+    is_kept = np.zeros(values.shape, bool)
+    for length in range(values.shape[1] + 1):
+        most = np.full(len(pending), -1.0)
+        for chosen in combinations(range(values.shape[1]), length):
+            entries = sum((steps[position] for position in chosen), np.full(len(pending), table.anything, np.int32))
+            works = np.flatnonzero(seen.take(entries) & forbidden == 0)
+            better = works[covered[entries[works]] > most[works]]
+            most[better] = covered[entries[better]]
+            is_kept[pending[better]] = np.isin(np.arange(values.shape[1]), chosen)
+        steps, forbidden, pending = steps[:, most < 0], forbidden[most < 0], pending[most < 0]
+    return is_kept
 
 
 def _check_size(bytes_of_one_class: int) -> None:

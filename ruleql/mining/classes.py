@@ -1,4 +1,4 @@
-"""Rules from tolerance classes: the methods `classes`, `cover` and `shortest`."""
+"""Rules from tolerance classes: the methods `classes` and `cover`."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -14,15 +14,12 @@ from ruleql.methods.classes import Classes, maximal_classes
 from ruleql.methods.cover import greedy_cover
 from ruleql.methods.mass import Mass
 from ruleql.methods.sets import Array, Sets, row_groups, sort_pairs
-from ruleql.methods.shortest import shortest_premises
 from ruleql.methods.tolerance import Attribute, distinct_rows
 from ruleql.mining.conclusions import Conclusions
-from ruleql.mining.matching import count_rules, satisfied_bits
-from ruleql.mining.offers import conditions_on_offer, premise_numbers
 from ruleql.mining.premises import Premises
 from ruleql.mining.question import CountedRules, FoundClasses, Question
 from ruleql.sql import counting
-from ruleql.states import FIRST, UNKNOWN
+from ruleql.states import UNKNOWN
 
 _FindClasses = Callable[[Sequence[Attribute], Array, float, int], Classes]
 
@@ -38,42 +35,16 @@ class _Contingency(NamedTuple):
 
 
 def class_rules(sample: Sample, question: Question) -> CountedRules:
-    return _rules_of(*_classes(sample, question, maximal_classes, question.least_support(sample)), question)
+    return _rules_of(*classes_of(sample, question, maximal_classes, question.least_support(sample)), question)
 
 
 def cover_rules(sample: Sample, question: Question) -> CountedRules:
-    return _rules_of(*_classes(sample, question, greedy_cover, question.least_support(sample)), question)
+    return _rules_of(*classes_of(sample, question, greedy_cover, question.least_support(sample)), question)
 
 
-def shortest_rules(sample: Sample, question: Question) -> CountedRules:
-    classes, _ = _classes(sample, question, maximal_classes, 0)
-    conclusions, full = question.conclusions, classes.premises
-    rows = _rows(sample, question)
-    decisions = rows.codes([conclusions.decision])[0].astype(np.int64) - FIRST
-    satisfied = satisfied_bits(full, rows)
-    numbers = shortest_premises(full.numbers, satisfied, classes.decisions, decisions, rows.mass.weight)
-    _, first = row_groups(numbers.T + 1, len(numbers))
-    premises = full._replace(numbers=numbers).take(first[(numbers[first] >= 0).any(axis=1)])
-
-    matched, both = count_rules(sample, premises, conclusions)
-    owners, concluded = np.nonzero(both.people)
-    known = None
-    if any(mass.people[UNKNOWN] for mass in sample.masses(question.features)):
-        known_matched, known_both = count_rules(sample, premises._replace(admit_unknown=False), conclusions)
-        known = known_matched[owners], known_both[owners, concluded]
-    lengths = premises.lengths[owners]
-    offers = conditions_on_offer(question.features, sample, question.table, question.everyone)
-    possible = premise_numbers(offers, int(lengths.max(initial=1)))
-    tested = possible[lengths] * len(question.features) * len(conclusions)
-    return CountedRules(premises, owners, concluded, matched[owners], both[owners, concluded], tested, known, classes)
-
-
-def _rows(sample: Sample, question: Question) -> Rows:
-    return sample.rows([*question.features, question.conclusions.decision])
-
-
-def _classes(sample: Sample, question: Question, find: _FindClasses, least: int) -> tuple[FoundClasses, _Contingency]:
-    rows, decision = _rows(sample, question), question.conclusions.decision
+def classes_of(sample: Sample, question: Question, find: _FindClasses, least: int) -> tuple[FoundClasses, _Contingency]:
+    decision = question.conclusions.decision
+    rows = sample.rows([*question.features, decision])
     attributes = rows.attributes(question.features)
     patterns, first = distinct_rows(attributes, len(rows))
     people = np.bincount(patterns, rows.mass.people)

@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 from ruleql.cells.answers import Answers
 from ruleql.dataset.sample import Sample
-from ruleql.mining.classes import class_rules, cover_rules, shortest_rules
+from ruleql.mining.classes import class_rules, cover_rules
 from ruleql.mining.conclusions import Conclusions
 from ruleql.mining.question import CountedRules, Question
 from ruleql.mining.ranking import Ranking, ranked
 from ruleql.mining.search import search_rules
+from ruleql.mining.shortest import shortest_rules
 from ruleql.mining.written import written_rules
 from ruleql.model import RuleSet
 
