@@ -1,9 +1,10 @@
 """From a feature's distinct raw cells to its domain and its answers."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
-from itertools import chain, count
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from ruleql import limits, printer
 from ruleql.cells.answers import Answers, NumberAnswers, single_values
 from ruleql.cells.numbers import AmbiguousNumber, plain_numbers, same_number, without_unit
-from ruleql.cells.splitting import NOTHING_CHOSEN, splitter
+from ruleql.cells.splitting import NOTHING_CHOSEN, split_cells
 from ruleql.cells.ticks import tick_items
 from ruleql.diagnostics import listing, nearest
 from ruleql.methods.sets import Array, Sets
@@ -97,11 +98,10 @@ def _items(feature: Feature, cells: Sequence[str], grouped: bool) -> tuple[list[
         cells = ["" if cell == NOT_ASKED_CELL else cell for cell in cells]
     if not (feature.separator or grouped or LIST_START in "".join(cells)):
         return list(cells), None
-    split = list(map(splitter(feature, grouped), cells))
-    flat = list(chain.from_iterable(split))
-    numbers = dict(zip(dict.fromkeys(flat), count()))
-    sizes = np.fromiter(map(len, split), np.int64, len(split))
-    return list(numbers), Sets(sizes, np.fromiter(map(numbers.__getitem__, flat), np.int64, len(flat)))
+    sizes, flat = split_cells(feature, cells, grouped)
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    items = np.fromiter(map(numbers.__getitem__, flat), np.int64, len(flat))
+    return list(numbers), Sets(np.array(sizes, np.int64), items)
 
 
 def _combine(feature: Feature, values: Sequence[str], meanings: Sets) -> tuple[Sets, Array]:

@@ -1,6 +1,7 @@
 """One raw cell to the items that it holds."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 from ruleql.model import Feature
 from ruleql.text import LIST_SEPARATOR, LIST_START, ROW_SEPARATOR, fold
@@ -8,10 +9,25 @@ from ruleql.text import LIST_SEPARATOR, LIST_START, ROW_SEPARATOR, fold
 NOTHING_CHOSEN = "{}"
 
 
+def split_cells(feature: Feature, cells: Sequence[str], grouped: bool) -> tuple[list[int], list[str]]:
+    """How many items each cell has, and all of them in a row."""
+    separator = feature.separator or ""
+    together = separator.join(cells)
+    is_plain = not (grouped or "{" in together or LIST_START in together)
+    if is_plain and cells and len(separator) == 1 and not any(separator in text for text in _whole_texts(feature)):
+        return [cell.count(separator) + 1 for cell in cells], together.split(separator)
+    split = list(map(splitter(feature, grouped), cells))
+    return list(map(len, split)), list(chain.from_iterable(split))
+
+
+def _whole_texts(feature: Feature) -> list[str]:
+    """Those that the spec names, which are never split."""
+    spellings = [text for value in feature.domain or () for text in value.spellings]
+    return [*spellings, *feature.missing, *feature.unknown, *feature.empty]
+
+
 def splitter(feature: Feature, grouped: bool) -> Callable[[str], list[str]]:
-    separator = feature.separator
-    whole = [text for value in feature.domain or () for text in value.spellings]
-    whole += [*feature.missing, *feature.unknown, *feature.empty]
+    separator, whole = feature.separator, _whole_texts(feature)
     at_separator = _cutter(separator, whole) if separator else None
     at_commas = _cutter(",", whole)
     folded = set(map(fold, whole))

@@ -131,9 +131,11 @@ class Population:
         relation = self._reader.relation
         is_embedded = relation.database is self.embedded
         is_near = is_embedded or self.is_on_cluster
-        # Large lookups are joins, which lose the order of the rows.
-        order = " ORDER BY n" if self.is_reused and is_embedded else ""
-        coded = relation.derive(self.coding() + order, keep=self.is_reused and is_near)
+        query = self.coding()
+        # Grouping loses the order of the rows, and so do large lookups, which are joins.
+        is_shuffled = self.profile.grouped or self.embedded.has_joins
+        order = " ORDER BY n" if self.is_reused and is_embedded and is_shuffled else ""
+        coded = relation.derive(query + order, keep=self.is_reused and is_near)
         return self.fetched(coded) if self.is_reused and not is_near else coded
 
     def fetched(self, relation: Relation) -> Relation:

@@ -172,6 +172,7 @@ class FeatureReader:
     def decimal_mark(self, name: str) -> str:
         """The one that a feature declares, else the one that its first cells have."""
         raw = self.readings[name].raw[:_FIRST_ROWS] if name in self.readings else []
+        raw = [cell for cell in raw if "," in cell or "." in cell]
         found = likely_format(spellings(raw), self.profile.feature(name).decimal)
         return self._decimal_marks.get(name, found.decimal)
 

@@ -62,7 +62,8 @@ def shortest_premises(premises: Array, satisfied: Array, allowed: Sets, decision
     """`premises` holds a condition's number or -1 for each class and position, `satisfied` each
     condition's rows as bits (all rows for -1), and `allowed` each class's decisions. Dropped conditions become -1."""
     kinds, first = allowed.distinct()
-    intruders = np.array([bits.pack(~np.isin(decisions, allowed[example])) for example in first])
+    deciding = bits.from_pairs(decisions, np.arange(len(decisions)), (int(decisions.max()) + 1, satisfied.shape[1]))
+    intruders = np.array([satisfied[-1] & ~np.bitwise_or.reduce(deciding[allowed[example]]) for example in first])
     result = np.full_like(premises, -1)
     pending: list[_Growth] = []
 

@@ -88,5 +88,9 @@ class Conclusions:
         owners, concluded, mass = owners[pairs], satisfied.items, mass[pairs]
         if is_distinct and self._has_one_answer_each:
             return owners, concluded, mass
-        kinds, first = groups(owners * np.int64(len(self)) + concluded)
+        keys = owners * np.int64(len(self)) + concluded
+        if (span := int(keys.max(initial=0)) + 1) <= len(keys):
+            occurring = np.flatnonzero(np.bincount(keys))
+            return *np.divmod(occurring, len(self)), mass.by(keys, span)[occurring]
+        kinds, first = groups(keys)
         return owners[first], concluded[first], mass.by(kinds, len(first))

@@ -52,7 +52,12 @@ def giveaways(sample: Sample, features: Sequence[Answers], conclusions: Conclusi
         known = counts.answers != UNKNOWN
         codes, decisions, people = counts.answers[known], counts.context[0][known], counts.mass.people[known]
         by_state = telling((codes >= FIRST).astype(np.int64), decisions, people, np.maximum)
-        held = answers.tolerance_cells.take(codes)
+        held = answers.tolerance_cells
+        if answers.feature.is_set:
+            # Most options are too rare to cover any conclusion.
+            is_common = sample.population.value_people(answers.name) >= _LEAST_COVERAGE * totals[possible].min()
+            held = held.keep_items(np.append(is_common, [True, True])[held.items])
+        held = held.take(codes)
         spread = np.repeat(decisions, held.sizes), np.repeat(people, held.sizes)
         # The groups of a set's values overlap, so they cannot be added up.
         by_value = telling(held.items, *spread, np.maximum if answers.feature.is_set else np.add)

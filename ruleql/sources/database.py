@@ -132,6 +132,11 @@ class Embedded(Database):
         self._joins[subquery] = f"{name}.number", f" LEFT JOIN {name} ON {name}.spelt = {text}"
         return subquery
 
+    @property
+    def has_joins(self) -> bool:
+        """Whether any lookup so far is too large to be an expression."""
+        return bool(self._joins)
+
     def joining(self, columns: str, relation: str) -> str:
         # DuckDB would copy all the rows for each subquery. The later ones may hold the earlier.
         joins = ""

@@ -24,7 +24,7 @@ class Layout(NamedTuple):
 
 
 def filled(row: Cells) -> int:
-    return sum(1 for cell in row if cell and not cell.isspace())
+    return len(list(filter(str.strip, filter(None, row))))
 
 
 def _extent(row: Cells) -> int:

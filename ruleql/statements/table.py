@@ -1,17 +1,19 @@
 """A decision table in the results: its cleaned rows, its binary form and its tolerance relation."""
 
+import numpy as np
+
 from ruleql import limits
 from ruleql.cells.answers import Answers
 from ruleql.conditions import State
 from ruleql.dataset.tables import DecisionTable
 from ruleql.diagnostics import listing
-from ruleql.results.writer import Store, as_list
+from ruleql.results.writer import Store
 from ruleql.sources.opened import Remark
 from ruleql.sql import predicates
 from ruleql.sql.dialects import DUCKDB, number
 from ruleql.statements.context import Context
 from ruleql.states import EMPTY, FIRST, UNKNOWN
-from ruleql.text import LIST_SEPARATOR, unique_names
+from ruleql.text import LIST_SEPARATOR, ROW_SEPARATOR, unique_names
 
 _OBJECT = "object", "The key of the object, else the number of its row from 1"
 _OWN_COLUMNS = {
@@ -80,7 +82,12 @@ def _answer_texts(answers: Answers) -> list[str | None]:
     texts[UNKNOWN], texts[EMPTY] = predicates.UNKNOWN, ""
     if not answers.feature.is_set:
         return [*texts, *answers.values]
-    return texts + [as_list(map(answers.values.__getitem__, values)) for values in answers.sets.lists()[FIRST:]]
+    # One join for all the answers is far quicker than one for each.
+    sets, values = answers.sets, np.array(answers.values, object)
+    pieces = (values + LIST_SEPARATOR)[sets.items]
+    lasts = (sets.starts + sets.sizes - 1)[FIRST:]
+    pieces[lasts] = (values + ROW_SEPARATOR)[sets.items[lasts]]
+    return [*texts, *"".join(pieces.tolist()).split(ROW_SEPARATOR)[:-1]]
 
 
 def _store_rows(store: Store, table: DecisionTable, view: str) -> None:
