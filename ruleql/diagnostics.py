@@ -1,5 +1,6 @@
 """Problems as data: where, what, and the way forward. The command line renders them."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -118,11 +119,37 @@ def nearest(word: str, candidates: Iterable[str], cutoff: float = 0.6) -> str | 
     return by_fold[close[0]] if close else None
 
 
+class Listed(NamedTuple):
+    start: str
+    word: str
+    end: str
+    is_cut: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.start} {self.word} {self.end}"
+
+
+# In a finished message, a translator could not tell the "and" of a list from one inside a user's name.
+RECENT_LISTINGS: deque[Listed] = deque(maxlen=1_000)
+
+
 def listing(names: Iterable[str], most: int = 8, last: str = "and") -> str:
     shown = [shorten(name, 40) for name in names]
     if len(shown) > most:
-        return f"{', '.join(shown[:most])} and {len(shown) - most:,} more"
-    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+        listed = Listed(", ".join(shown[:most]), "and", f"{len(shown) - most:,} more", is_cut=True)
+    else:
+        listed = Listed(", ".join(shown[:-1]), last, "".join(shown[-1:]))
+    if not (listed.start and listed.end):
+        return listed.start or listed.end
+    RECENT_LISTINGS.append(listed)
+    return str(listed)
+
+
+def wordless_listing(names: Iterable[str], most: int = 8) -> str:
+    """For what is stored, and later read in any language."""
+    shown = [shorten(name, 40) for name in names]
+    rest = [f"… (+{len(shown) - most})"] if len(shown) > most else []
+    return ", ".join(shown[:most] + rest)
 
 
 def suggestion(word: str, candidates: Iterable[str]) -> str | None:

@@ -33,16 +33,19 @@ def apply(
     top: int | str | None = None,
     out: PathLike | None = None,
     remark: Callable[[str], None] | None = None,
+    lang: str = "en",
 ) -> duckdb.DuckDBPyRelation:
     """A stored scorecard's ranked list, or a rule set's decisions, for a file or a pandas, polars or Arrow table.
 
     `top` is a number of objects or a text such as "10%". `out` is a CSV file or a workbook to save it in as well.
-    `remark` is called with each line of the receipt.
+    `remark` is called with each line of the receipt, in the language `lang`.
     """
     from ruleql.deployment.applying import apply_recipe
     from ruleql.report.exports import save_table
     from ruleql.report.wording import Wording
+    from ruleql.translation.translator import Translator
 
+    say = Wording(lang)
     with own_errors():
         origin = File(Path(data)) if isinstance(data, str | os.PathLike) else Frame(data)
         places, recipe = None if top is None else _places(top), _recipe(results, name)
@@ -53,11 +56,10 @@ def apply(
         if out is not None:
             save_table(applied.table, name, Path(out))
     if remark:
-        say = Wording("en")
         for kind, amount, detail, feature in applied.receipt:
             remark(say(kind, n=amount, detail=detail, feature=feature))
         for caution in applied.cautions:
-            remark(caution)
+            remark(caution if lang == "en" else Translator(lang).message(caution))
     return applied.table
 
 

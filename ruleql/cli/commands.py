@@ -12,7 +12,7 @@ import typer
 
 import ruleql
 from ruleql import warmup
-from ruleql.cli.console import reporting, say, show_progress
+from ruleql.cli.console import reporting, say, say_as_is, show_progress, speak, translate
 
 if TYPE_CHECKING:
     from ruleql.api import Results
@@ -58,7 +58,9 @@ Sources = Annotated[
     list[str] | None, typer.Option("--source", metavar="NAME=PATH", help="Read this source from another file.")
 ]
 Format = Annotated[ReportFormat, typer.Option("--format", help="Print the report, or every table as JSON.")]
-Lang = Annotated[Language, typer.Option(help="The language of the reports.")]
+Lang = Annotated[
+    Language, typer.Option(envvar="RULEQL_LANG", callback=speak, help="The language of reports and errors.")
+]
 Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report as one web page.")]
 Xlsx = Annotated[Path | None, typer.Option(metavar="FILE", help="Write every table to a workbook.")]
 Csv = Annotated[Path | None, typer.Option(metavar="DIR", help="Write every table to a CSV file.")]
@@ -127,7 +129,7 @@ def run(
 
 
 @app.command()
-def check(spec: SpecPath, source: Sources = None) -> None:
+def check(spec: SpecPath, source: Sources = None, lang: Lang = Language.en) -> None:
     """List every mistake in a spec and its columns, without running it."""
     with reporting():
         ruleql.check(spec, sources=_paths(source))
@@ -135,7 +137,7 @@ def check(spec: SpecPath, source: Sources = None) -> None:
 
 
 @app.command()
-def explain(spec: SpecPath, source: Sources = None) -> None:
+def explain(spec: SpecPath, source: Sources = None, lang: Lang = Language.en) -> None:
     """Print the SQL that a spec compiles to."""
     with reporting():
         _print_text(ruleql.explain(spec, sources=_paths(source)))
@@ -146,6 +148,7 @@ def sql(
     results: ResultsPath,
     query: Annotated[str | None, typer.Argument(metavar="[QUERY]", help="Without one, a prompt opens.")] = None,
     form: Annotated[RowFormat, typer.Option("--format", help="How to print the rows.")] = RowFormat.table,
+    lang: Lang = Language.en,
 ) -> None:
     """Query stored results, read-only."""
     from ruleql.cli import shell
@@ -173,6 +176,7 @@ def init(
     ] = None,
     out: SpecOut = None,
     force: Force = False,
+    lang: Lang = Language.en,
 ) -> None:
     """Draft a first spec for a data file."""
     with reporting():
@@ -183,7 +187,9 @@ def init(
 
 
 @app.command()
-def refine(spec: SpecPath, source: Sources = None, out: SpecOut = None, force: Force = False) -> None:
+def refine(
+    spec: SpecPath, source: Sources = None, out: SpecOut = None, force: Force = False, lang: Lang = Language.en
+) -> None:
     """Print a spec without its useless features and rare values."""
     with reporting():
         _show_spec(ruleql.refine(spec, sources=_paths(source), out=out, force=force), out)
@@ -215,6 +221,7 @@ def apply(
         str | None, typer.Option(metavar="N", help="List only so many of the highest risk, such as 500 or 10%.")
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the list to a .csv or .xlsx file.")] = None,
+    lang: Lang = Language.en,
 ) -> None:
     """Apply a stored scorecard or rule set to a new file, and print CSV."""
     from ruleql.report.exports import write_csv
@@ -223,16 +230,16 @@ def apply(
         remarks: list[str] = []
         with show_progress() as progress:
             progress(f"Applying {name} to {data}")
-            table = ruleql.apply(opened, name, data, top=top, out=out, remark=remarks.append)
+            table = ruleql.apply(opened, name, data, top=top, out=out, remark=remarks.append, lang=lang)
         if out:
-            remarks.append(f"Wrote {out}.")
+            remarks.append(translate(f"Wrote {out}."))
         elif sys.stdout.isatty():
             write_csv(table, text := StringIO())
             _print_text(text.getvalue())
         else:
             write_csv(table, sys.stdout)
         for remark in remarks:
-            say(remark)
+            say_as_is(remark)
 
 
 @app.command()
@@ -241,6 +248,7 @@ def export(
     name: RulesName,
     to: Annotated[Engine, typer.Option(help="The database that will run the query.")],
     table: Annotated[str, typer.Option(metavar="T", help="Its table of new objects, such as registry.intake.")],
+    lang: Lang = Language.en,
 ) -> None:
     """Print a stored scorecard or rule set as one SQL query."""
     with reporting(), _opened(results) as opened:
@@ -249,7 +257,7 @@ def export(
 
 def _paths(pairs: list[str] | None) -> dict[str, Path]:
     if odd := [pair for pair in pairs or () if "=" not in pair]:
-        raise typer.BadParameter(f"write NAME=PATH, as in survey={odd[0]}", param_hint="--source")
+        raise typer.BadParameter(translate(f"write NAME=PATH, as in survey={odd[0]}"), param_hint="--source")
     return {name: Path(path).expanduser() for name, path in (pair.split("=", 1) for pair in pairs or ())}
 
 

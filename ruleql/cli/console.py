@@ -5,17 +5,42 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from threading import Timer
+from typing import TYPE_CHECKING
 
 import typer
 
 from ruleql.diagnostics import Diagnostic, RuleqlError
 from ruleql.text import printable, without_secrets
 
+if TYPE_CHECKING:
+    from ruleql.translation.translator import Translator
+
 _QUIET_SECONDS = 0.7
 _MOST_DIAGNOSTICS = 50
 
+_translator: "Translator | None" = None
+
+
+def speak(language: str) -> str:
+    """Sets the language of all that follows."""
+    global _translator
+    _translator = None
+    if language != "en":
+        from ruleql.translation.translator import Translator
+
+        _translator = Translator(language)
+    return language
+
+
+def translate(message: str) -> str:
+    return _translator.message(message) if _translator else message
+
 
 def say(message: str) -> None:
+    say_as_is(translate(message))
+
+
+def say_as_is(message: str) -> None:
     sys.stdout.flush()
     print(printable(message), file=sys.stderr)
 
@@ -42,7 +67,7 @@ def reporting() -> Iterator[None]:
 
 def show_error(error: RuleqlError) -> None:
     for diagnostic in error.diagnostics[:_MOST_DIAGNOSTICS]:
-        _show(diagnostic)
+        _show(_translator.diagnostic(diagnostic) if _translator else diagnostic)
     if len(error.diagnostics) > _MOST_DIAGNOSTICS:
         say(f"… and {len(error.diagnostics) - _MOST_DIAGNOSTICS:,} more.")
 
@@ -59,7 +84,7 @@ def _show(diagnostic: Diagnostic) -> None:
         return printable(without_secrets(text))
 
     place = f"{diagnostic.place}: " if diagnostic.place else ""
-    lines = [Text.assemble((safe(place), "bold"), ("error: ", "bold red"), safe(diagnostic.message))]
+    lines = [Text.assemble((safe(place), "bold"), (translate("error: "), "bold red"), safe(diagnostic.message))]
     if diagnostic.span and not diagnostic.data_place:
         line, start, end = diagnostic.span.excerpt()
         code = Syntax("", RqlLexer(), theme="ansi_dark", background_color="default").highlight(printable(line))
@@ -80,10 +105,10 @@ def show_progress() -> Iterator[Callable[[str], None]]:
     from rich.console import Console
     from rich.text import Text
 
-    step = Text("Starting")
+    step = Text(translate("Starting"))
 
     def update(text: str) -> None:
-        step.plain = printable(text)
+        step.plain = printable(translate(text))
 
     with ExitStack() as spinner:
         timer = Timer(_QUIET_SECONDS, lambda: spinner.enter_context(Console(stderr=True).status(step)))

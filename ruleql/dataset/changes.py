@@ -6,7 +6,7 @@ import numpy as np
 
 from ruleql.cells.answers import Answers
 from ruleql.dataset.sample import CrossCounts, Sample
-from ruleql.diagnostics import listing
+from ruleql.diagnostics import wordless_listing
 from ruleql.sources.opened import Remark
 from ruleql.states import EMPTY, FIRST
 
@@ -34,5 +34,5 @@ def _absent_answers(answers: Answers, source: Answers, counts: CrossCounts) -> I
         expected = given.sum(axis=0) * base / max(answered.sum() - base, 1)
         absent = np.flatnonzero((own == 0) & (np.minimum(expected, given.sum(axis=0)) >= _FEWEST_EXPECTED))
         if len(absent):
-            detail = f"{name}: {listing(answers.values[at] for at in absent)}"
+            detail = f"{name}: {wordless_listing(answers.values[at] for at in absent)}"
             yield Remark("answers_not_in_source", len(absent), detail, answers.name)

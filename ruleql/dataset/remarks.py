@@ -9,7 +9,7 @@ from ruleql.cells.answers import Answers
 from ruleql.cells.cleaning import clean
 from ruleql.conditions import Among, Condition
 from ruleql.dataset.reader import FeatureReader, Reading
-from ruleql.diagnostics import DataError, Diagnostic, listing, nearest
+from ruleql.diagnostics import DataError, Diagnostic, listing, nearest, wordless_listing
 from ruleql.model import Feature
 from ruleql.sources.opened import Remark
 from ruleql.states import FIRST
@@ -25,7 +25,9 @@ def cleaning_remarks(reader: FeatureReader, feature: Feature) -> Iterator[Remark
         examples = (" = ".join(map(shorten, spellings[:4])) for spellings in cleaned.merged[:5])
         yield Remark("spellings", len(cleaned.merged), "; ".join(examples), name)
     if cleaned.strays:
-        yield Remark(f"sent_to_{feature.otherwise}", sum(cleaned.strays.values()), listing(cleaned.strays, 5), name)
+        yield Remark(
+            f"sent_to_{feature.otherwise}", sum(cleaned.strays.values()), wordless_listing(cleaned.strays, 5), name
+        )
     if cleaned.lone_bin:
         yield Remark("lone_bin", detail=cleaned.lone_bin, feature=name)
     if not (feature.is_set or feature.domain) and (separator := _joining(cleaned.answers.values[:_LOOKED_AT])):

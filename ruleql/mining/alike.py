@@ -9,7 +9,7 @@ from ruleql import limits
 from ruleql.cells.answers import Answers
 from ruleql.dataset.rows import Rows
 from ruleql.dataset.sample import QueriedSample, Sample
-from ruleql.diagnostics import limit_error, listing
+from ruleql.diagnostics import limit_error, wordless_listing
 from ruleql.methods import likeness
 from ruleql.methods.likeness import Variable
 from ruleql.methods.sets import Array
@@ -41,7 +41,7 @@ def alike_pairs(sample: Sample, settings: Evaluation) -> tuple[list[Pair], list[
     features = [answers for answers in single if _is_ordered(answers) or len(answers.values) <= limits.ALIKE_VALUES]
     remarks = []
     if left_out := [answers.name for answers in single if answers not in features]:
-        remarks.append(Remark("not_compared", len(left_out), listing(left_out)))
+        remarks.append(Remark("not_compared", len(left_out), wordless_listing(left_out)))
     if len(features) < 2:
         return [], remarks
     _check_size(features, min(population.source_rows, limits.ALIKE_ROWS), settings)

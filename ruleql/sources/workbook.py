@@ -12,7 +12,15 @@ import numpy as np
 import python_calamine as calamine
 
 from ruleql import limits
-from ruleql.diagnostics import Diagnostic, SpecError, data_error, first_line, limit_error, listing, suggestion
+from ruleql.diagnostics import (
+    Diagnostic,
+    SpecError,
+    data_error,
+    first_line,
+    limit_error,
+    suggestion,
+    wordless_listing,
+)
 from ruleql.model import Source
 from ruleql.sources.database import Embedded, Relation
 from ruleql.sources.grid import Grid
@@ -55,7 +63,7 @@ class Workbook(Grid):
         if len(book.sheet_names) > 1:
             self.choices["sheet"] = self.sheet
         if len(book.sheet_names) > 1 and source.sheet is None:
-            others = listing(name for name in book.sheet_names if name != self.sheet)
+            others = wordless_listing(name for name in book.sheet_names if name != self.sheet)
             self.remarks.append(Remark("other_sheets", len(book.sheet_names) - 1, others))
         self._body: str | None = None
 

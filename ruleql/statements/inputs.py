@@ -8,7 +8,7 @@ from ruleql.cells.answers import Answers
 from ruleql.dataset.population import Population
 from ruleql.dataset.sample import Sample, everyone
 from ruleql.dataset.tables import DecisionTable
-from ruleql.diagnostics import DataError, Diagnostic, listing, placed_at
+from ruleql.diagnostics import DataError, Diagnostic, placed_at, wordless_listing
 from ruleql.mining.verdicts import Judge
 from ruleql.model import IDLE_VERDICTS, DatabaseTable, Evaluation, Profile, RuleSet, Spec, Stack, Table
 from ruleql.sources.catalogue import Catalogue
@@ -131,7 +131,7 @@ class RunInputs:
     def _useful_conditions(self, table: Table) -> tuple[str, ...]:
         useful = tuple(answers.name for answers in self.useful_conditions(table, self.never_held_out(table)))
         if dropped := [name for name in table.conditions if name not in useful]:
-            self.table_remarks[table.name] = [Remark("not_useful", len(dropped), listing(dropped))]
+            self.table_remarks[table.name] = [Remark("not_useful", len(dropped), wordless_listing(dropped))]
         if not useful:
             hint = "write `conditions *`, or raise `theta`"
             raise DataError(Diagnostic(f"none of the conditions of {table.name} is useful", table.span, hint))

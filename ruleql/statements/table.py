@@ -6,7 +6,7 @@ from ruleql import limits
 from ruleql.cells.answers import Answers
 from ruleql.conditions import State
 from ruleql.dataset.tables import DecisionTable
-from ruleql.diagnostics import listing
+from ruleql.diagnostics import listing, wordless_listing
 from ruleql.results.writer import Store
 from ruleql.sources.opened import Remark
 from ruleql.sql import predicates
@@ -144,7 +144,7 @@ def _store_binary_form(store: Store, table: DecisionTable, data: str) -> None:
     comment = "The binary form: 1 where the answer holds the value, and null where it is unknown"
     if left_out := [answers.name for answers in features if answers.name not in fitting]:
         comment += f". Past {limits.VARIABLES:,} columns, it leaves out {listing(left_out)}"
-        store.remark("table", table.name, [Remark("onehot_partial", len(left_out), listing(left_out))])
+        store.remark("table", table.name, [Remark("onehot_partial", len(left_out), wordless_listing(left_out))])
     labels = [f"{answers.name}={value}" for answers in shown for value in answers.values]
     names = unique_names(labels, ["object"])
     query = predicates.binary_form(data, [(table.columns[answers.name], answers.values) for answers in shown], names)
