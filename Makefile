@@ -21,6 +21,7 @@ lint: .venv/has-lint
 
 # SubDisc needs Java. The rows on public tables need TABLES; see docs/benchmarks.md.
 bench: .venv/has-bench .venv/older-numpy
+	$(if $(ONLY),,$(BIN)/python benchmarks/headlines.py)
 	$(BIN)/python benchmarks/run.py $(ONLY)
 
 cluster: .venv/has-servers

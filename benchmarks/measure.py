@@ -45,9 +45,9 @@ def python(code):
     return measure(sys.executable, "-c", code)
 
 
-def peer(script, *arguments, patience=600.0):
+def peer(script, *arguments, patience=600.0, budget=5):
     interpreter = OLDER_NUMPY if script == "subgroups_pysubgroup" else sys.executable
-    found = measure(interpreter, HERE / "peers" / f"{script}.py", *arguments, patience=patience)
+    found = measure(interpreter, HERE / "peers" / f"{script}.py", *arguments, patience=patience, budget=budget)
     if found.status > 0:
         raise SystemExit(f"{script} failed")
     return found

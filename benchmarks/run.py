@@ -77,15 +77,6 @@ def startup():
     row("`--help`", measure(RULEQL, "--help"), "importing duckdb, numpy, lark", imports)
 
 
-def evaluate():
-    statements, path = profile("wide") + "evaluate P", table("wide", 1_000_000)
-    ours = ruleql(path, statements)
-    row("`evaluate`, wide, 1M rows of CSV", ours, "polars, counts only", peer("counts_polars", path))
-    row("the same", ours, "pandas, counts only", peer("counts_pandas", path))
-    path = table("wide", 10_000_000, "parquet")
-    row("`evaluate`, wide, 10M rows of Parquet", ruleql(path, statements), "lazy polars", peer("counts_polars", path))
-
-
 def crosstabs():
     path, banners = table("poll", 1_000_000, "parquet"), ("q1", "q2", "q3")
     ours = ruleql(path, profile("wide", "weight by weight; ") + f"crosstab P {{ by {', '.join(banners)} }}")
@@ -121,7 +112,6 @@ def files():
 def classes():
     statements, path = decided("narrow", "rules r from T"), table("narrow", 100_000)
     ours = ruleql(path, statements)
-    row("`classes`, narrow, 100k rows", ours, "tolerance graph and igraph", peer("cliques_igraph", path))
     million = ruleql(table("narrow", 1_000_000), statements)
     row("`classes`, narrow, 1M rows", million, "100k rows", ours)
     cover = "rules r from T { method cover }"
@@ -154,36 +144,27 @@ def report():
         )
 
 
-def _search(job, shape, path, conditions, support=1.0, against=None):
-    settings = f"method search; max conditions {conditions}; min support {support}%; min confidence 50%"
-    ours = ruleql(path, decided(shape, f"rules r from T {{ {settings} }}"))
-    if against:
-        return row(job, ours, *against)
+def _searching(conditions):
+    return f"rules r from T {{ method search; max conditions {conditions}; min support 1%; min confidence 50%; findings 0 }}"
+
+
+def _search(job, shape, path, conditions):
+    ours = ruleql(path, decided(shape, _searching(conditions)))
     found = {}
     for algorithm in ("eclat", "fpgrowth", "apriori"):
         patience = min((run.seconds for run in found.values()), default=120)
-        found[algorithm] = peer("rules_pyfim", path, algorithm, conditions, support, patience=patience + 0.1)
+        found[algorithm] = peer("rules_pyfim", path, algorithm, conditions, 1, patience=patience + 0.1)
     fastest = min(found, key=found.__getitem__)
     row(job, ours, f"pyfim ({fastest}) and ranking", found[fastest])
-    return ours
 
 
 def search():
-    _search("`search`, 3 conditions, wide, 10k rows", "wide", table("wide", 10_000), 3)
-    ours = _search("`search`, 3 conditions, wide, 100k rows", "wide", table("wide", 100_000), 3)
-    _search("`search`, 3 conditions, wide, 1M rows", "wide", table("wide", 1_000_000), 3, against=("100k rows", ours))
+    million, tenth = (ruleql(table("wide", rows), decided("wide", _searching(3))) for rows in (1_000_000, 100_000))
+    row("`search`, 3 conditions, wide, 1M rows", million, "100k rows", tenth)
     for conditions in (4, 5):
         _search(f"`search`, {conditions} conditions, wide, 10k rows", "wide", table("wide", 10_000), conditions)
     for conditions in (3, 5):
         _search(f"`search`, {conditions} conditions, {mushroom()[0]}", "dense", mushroom()[1], conditions)
-    for support in (1.0, 0.1):
-        _search(
-            f"`search`, 1,000 sparse options, 100k rows, support {support:g}%",
-            "sparse",
-            table("sparse", 100_000),
-            3,
-            support,
-        )
 
 
 def _with_peers(job, prepared):
@@ -226,19 +207,9 @@ def scorecards():
 
 
 def analysis():
-    for job, path in (("18 single-valued conditions, 10k rows", table("singles", 10_000)), mushroom()):
-        found = {}
-        for algorithm in ("HyFD", "Pyro"):
-            found[algorithm] = peer(
-                "dependencies_desbordante",
-                path,
-                algorithm,
-                patience=min((r.seconds for r in found.values()), default=300) + 0.1,
-            )
-        fastest = min(found, key=found.__getitem__)
-        row(
-            f"`reduce`, {job}", ruleql(path, decided("singles", "reduce T")), f"Desbordante ({fastest})", found[fastest]
-        )
+    job, path = mushroom()
+    theirs = peer("dependencies_desbordante", path, "HyFD")
+    row(f"`reduce`, {job}", ruleql(path, decided("singles", "reduce T")), "Desbordante (HyFD)", theirs)
     row(
         "`reduce`, wide, 100k rows",
         ruleql(table("wide", 100_000), decided("wide", "reduce T")),
@@ -274,7 +245,7 @@ def huge():
 
 GROUPS = {
     group.__name__: group
-    for group in (startup, evaluate, crosstabs, files, classes, report, search, numbers, scorecards, analysis, huge)
+    for group in (startup, crosstabs, files, classes, report, search, numbers, scorecards, analysis, huge)
 }
 
 if __name__ == "__main__":

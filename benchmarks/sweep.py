@@ -1,4 +1,4 @@
-"""Every statement on several shapes and sizes, to find the worst gap: `python benchmarks/sweep.py [ROWS ...]`."""
+"""Every statement on several shapes and sizes, to find the worst gap: `python benchmarks/sweep.py [--api] [ROWS ...]`."""
 
 import os
 import sys
@@ -49,14 +49,18 @@ JOBS = {
     "`shortest`": ("csv", mixed("rules r from T { method shortest }")),
     "`reduce`": ("csv", mixed("reduce T")),
     "`implications`": ("csv", mixed("implications T")),
+    "`crosstab` by two banners": ("csv", profile("mixed", PLAIN) + "crosstab P { by q0, m0 }"),
+    "`evaluate` with `alike`": ("csv", profile("mixed", PLAIN) + "evaluate P { alike 0.7 }"),
+    "`scorecard` and `apply`": ("csv", mixed("scorecard c from T { conclude {result0} }\napply c to s { top 10% }")),
 }
 
 if __name__ == "__main__":
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    sizes = [int(rows) for rows in sys.argv[1:]] or [200, 20_000, 200_000, 2_000_000]
+    by_api = "--api" in sys.argv
+    sizes = [int(rows) for rows in sys.argv[1:] if rows.isdigit()] or [200, 20_000, 2_000_000]
     print(f"| Job | {' | '.join(f'{rows:,} rows' for rows in sizes)} |\n|---|{'---|' * len(sizes)}")
     for job, (ending, statements) in JOBS.items():
-        runs = (ruleql(table("mixed", rows, ending), statements, expect=None, budget=1) for rows in sizes)
+        runs = (ruleql(table("mixed", rows, ending), statements, expect=None, budget=1, api=by_api) for rows in sizes)
         print(
             f"| {job.strip()} | {' | '.join('refused in ' * (run.status > 0) + str(run) for run in runs)} |", flush=True
         )

@@ -87,13 +87,13 @@ def amounts(rows, numbers, categories=0, seed=11):
 
 
 SHAPES = {
-    "wide": lambda rows: survey(rows, 24, 6),
+    "wide": lambda rows, **variant: survey(rows, 24, 6, **variant),
     "poll": lambda rows: survey(rows, 24, 6, extras=True).drop("site", "code"),
     "questionnaire": lambda rows: survey(rows, 199, 0),
-    "narrow": lambda rows: survey(rows, 4, 3),
+    "narrow": lambda rows, **variant: survey(rows, 4, 3, **variant),
     "dozen": lambda rows: survey(rows, 0, 12),
-    "sparse": lambda rows: survey(rows, 0, 1, options=1000, picks=20),
-    "singles": lambda rows: survey(rows, 18, 0),
+    "sparse": lambda rows, picks=3, seed=0, **_: survey(rows, 0, 1, options=1000, picks=7 * picks - 1, seed=seed),
+    "singles": lambda rows, **variant: survey(rows, 18, 0, **variant),
     "export": lambda rows: survey(rows, 1999, 0),
     "mixed": lambda rows: survey(rows, 6, 2, options=8, picks=2, unknown=0.02, outcomes=12, extras=True, seed=7),
     "binary": lambda rows: binary(rows, 200),
@@ -105,14 +105,20 @@ SHAPES = {
 }
 
 
-def table(shape, rows, ending="csv"):
+VARIANTS = {}, {"seed": 31, "picks": 2}, {"seed": 47, "picks": 3, "options": 16}
+
+
+def table(shape, rows, ending="csv", variant=0):
     """The path of a table, which is made if it is not there."""
     version = zlib.crc32(Path(__file__).read_bytes()) % 10_000
-    path = DATA / f"{shape}-{rows}-v{version}.{ending}"
+    path = DATA / f"{shape}-{rows}-{variant}-v{version}.{ending}"
     if not path.exists():
         DATA.mkdir(exist_ok=True)
         # Past two million rows, a table is copies of its first million.
-        frame = SHAPES[shape](rows) if rows <= 2_000_000 else pl.read_parquet(table(shape, 1_000_000, "parquet"))
+        if rows <= 2_000_000:
+            frame = SHAPES[shape](rows, **VARIANTS[variant])
+        else:
+            frame = pl.read_parquet(table(shape, 1_000_000, "parquet", variant))
         copies, partial = max(rows // len(frame), 1), path.with_name(f"partial.{ending}")
         if ending == "xlsx":
             frame.write_excel(partial)

@@ -10,7 +10,7 @@ from ruleql.authoring.columns import Data, Together
 from ruleql.authoring.entries import guessed_entries, weight_column
 from ruleql.authoring.identity import identity
 from ruleql.authoring.writing import Plan, spec_text
-from ruleql.diagnostics import DataError, SpecError, data_error, listing
+from ruleql.diagnostics import DataError, SpecError
 from ruleql.language.sources import encoding_mistake
 from ruleql.model import File, Source
 from ruleql.sources.database import Embedded
@@ -34,12 +34,6 @@ def draft(
     plan = Plan(paths, files, data, objects, weight, entries, decided)
     if codebook:
         plan = with_codebook(plan, questions, codebook)
-    if all(entry.guess.ignored for entry in plan.entries):
-        reasons = listing([f"{entry.question} ({entry.guess.comment})" for entry in plan.entries], 3)
-        message = "every column looks like free text, a date or an identifier"
-        raise data_error(
-            f"{message}; ignored: {reasons}" if reasons else message, "write the profile by hand", str(paths[0])
-        )
     return spec_text(plan)
 
 

@@ -48,10 +48,13 @@ def spec_text(plan: Plan) -> str:
     names, shared = feature_names(plan), _shared_domains(list(features.values()))
     sources = ["data"] if len(plan.paths) == 1 else unique_names(map(_source_name, plan.paths))
     domains = [f"domain {domain} = {value_list(members, 20)}" for members, domain in dict(shared.values()).items()]
-    body = _paragraphs(_object_lines(plan), _features_lines(plan, names, shared), _ignore_lines(plan))
     paragraphs = [_opening(plan)]
     for name, path, file in zip(sources, plan.paths, plan.files, strict=True):
         paragraphs.append([f"source {name} = {printer.quoted(path.as_posix())}" + _block(list(file.settings()))])
+    if not features:
+        advice = "# Every column looks like free text, a date or an identifier. Declare any that is not, in a profile."
+        return "\n".join(_paragraphs(*paragraphs, [advice, *(f"# {line}" for line in _ignore_lines(plan))])) + "\n"
+    body = _paragraphs(_object_lines(plan), _features_lines(plan, names, shared), _ignore_lines(plan))
     paragraphs += [[domain] for domain in domains]
     alike = " { alike 0.7 }" if 1 < len(features) <= _MOST_COMPARED else ""
     paragraphs += [[f"profile Record from {', '.join(sources)}" + _block(body)], [f"evaluate Record{alike}"]]

@@ -175,3 +175,9 @@ def test_a_drafted_number_is_cut_at_a_round_number(drafted):
     _, results = drafted(table(amount=amounts, y=["ab"[n > 69] for n in range(120)]), decision="y")
     premises = [premise for (premise,) in rows(results, "select premise from rules")]
     assert premises and not any("." in premise for premise in premises)
+
+
+def test_a_file_of_nothing_but_prose_gets_a_draft_that_runs(drafted):
+    text, results = drafted(table(likes=[f"It does job {n} well" for n in range(120)]))
+    assert "# ignore likes" in text
+    assert counts(results) == {}
