@@ -1,85 +1,23 @@
 """The checked spec: every name resolved and every default filled in."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
-from pathlib import Path
 from typing import NamedTuple
 
 from ruleql.codes import Codes
 from ruleql.conditions import Condition, Premise
 from ruleql.diagnostics import Span, SpecFile
-from ruleql.header import Header as Header
+from ruleql.origins import ROW_COLUMN, Source
 
 IDLE_VERDICTS = ("useless", "no data")
-SOURCE_COLUMN, ROW_COLUMN = 0, 1
-"""The first columns of a `Stack`: the name of a row's source, and its number there."""
 
 Holdout = Fraction | Premise
 """A share of the objects, or what picks them out."""
 
 
-class File(NamedTuple):
-    path: Path
-
-
-class InlineRows(NamedTuple):
-    rows: tuple[tuple[str, ...], ...]
-    spans: tuple[Span, ...]
-
-
-class Query(NamedTuple):
-    sql: str
-    span: Span
-
-
-class DatabaseTable(NamedTuple):
-    table: str
-    url: str
-    url_is_variable: bool
-    folder: Path
-
-
-class Frame(NamedTuple):
-    """A pandas, polars or Arrow table that stands in for a source."""
-
-    table: object
-
-
-class Stack(NamedTuple):
-    """Several sources that one profile reads."""
-
-    sources: tuple[str, ...]
-    places: tuple[tuple[int | None, ...], ...]
-    """For each column, its position in each source."""
-    header: Header
-
-    def columns_of(self, member: int, columns: Iterable[int]) -> list[int]:
-        places = {self.places[column][member] for column in columns}
-        return sorted(position for position in places if position is not None)
-
-
-Origin = File | InlineRows | Query | DatabaseTable | Frame | Stack
-
-
-class Source(NamedTuple):
-    name: str
-    origin: Origin
-    span: Span | None = None
-    header: int = 1
-    names: tuple[str, ...] = ()
-    skip: int | None = None
-    footer: int | None = None
-    delimiter: str | None = None
-    encoding: str = "utf-8"
-    decimal: str | None = None
-    sheet: str | None = None
-    missing: tuple[str, ...] = ()
-    unknown: tuple[str, ...] = ()
-    quotes: str | None = None
-    """yes where quotes enclose cells, and no where they are text."""
-
-
 class Value(NamedTuple):
+    """A value of a declared domain, with the other ways in which cells write it."""
+
     name: str
     spellings: tuple[str, ...]
     mandatory: bool = False
@@ -100,11 +38,15 @@ class Theta(NamedTuple):
 
 
 class Rare(NamedTuple):
+    """When a value counts as rare. `methods/usefulness.py` has each test."""
+
     test: str = "median"
     level: Fraction = Fraction(1, 5)
 
 
 class Feature(NamedTuple):
+    """One question: its columns, by their positions in the source, and how their cells become answers."""
+
     name: str
     columns: tuple[int, ...]
     question: str
@@ -169,6 +111,8 @@ class Feature(NamedTuple):
 
 
 class Profile(NamedTuple):
+    """How a source's rows become objects with features."""
+
     name: str
     source: str
     span: Span | None
@@ -188,10 +132,12 @@ class Profile(NamedTuple):
     """What a report calls one of its objects, and several."""
 
     def feature(self, name: str) -> Feature:
+        """A feature or a filter."""
         return self.features.get(name) or self.filters[name]
 
     @property
     def is_stacked(self) -> bool:
+        """Whether it reads several sources."""
         return any(feature.is_source for feature in self.features.values())
 
     @property
@@ -200,6 +146,7 @@ class Profile(NamedTuple):
         return [name for name, feature in self.features.items() if not feature.is_source]
 
     def columns(self) -> Iterator[int]:
+        """Every column that it reads, some perhaps twice."""
         yield from self.key or (ROW_COLUMN,) * self.is_stacked
         yield from () if self.cluster_by is None else (self.cluster_by,)
         for feature in (*self.features.values(), *self.filters.values(), self.count_by, self.weight_by):
@@ -207,6 +154,8 @@ class Profile(NamedTuple):
 
 
 class Evaluation(NamedTuple):
+    """An `evaluate` statement."""
+
     profile: str
     theta: Theta = Theta()
     rare: Rare = Rare()
@@ -216,6 +165,8 @@ class Evaluation(NamedTuple):
 
 
 class Crosstab(NamedTuple):
+    """A `crosstab` statement: the features of its rows, and those whose values are its columns."""
+
     profile: str
     span: Span
     rows: tuple[str, ...] = ()
@@ -223,6 +174,8 @@ class Crosstab(NamedTuple):
 
 
 class Table(NamedTuple):
+    """A `table` statement: some of a profile's features as conditions, and perhaps one as the decision."""
+
     name: str
     profile: Profile
     span: Span
@@ -270,6 +223,8 @@ WRITTEN = Method("written", counts_in_sql=True)
 
 
 class RuleSet(NamedTuple):
+    """A `rules` statement."""
+
     name: str
     table: str
     span: Span
@@ -291,6 +246,8 @@ class RuleSet(NamedTuple):
 
 
 class Scorecard(NamedTuple):
+    """A `scorecard` statement."""
+
     name: str
     table: str
     span: Span
@@ -312,6 +269,8 @@ class AbsentColumn(NamedTuple):
 
 
 class Application(NamedTuple):
+    """An `apply` statement."""
+
     name: str
     """Of the rule set or scorecard."""
     table: str
@@ -325,6 +284,8 @@ class Application(NamedTuple):
 
 
 class Implications(NamedTuple):
+    """An `implications` statement."""
+
     table: str
     span: Span
     threshold: float = 0.95
@@ -333,6 +294,8 @@ class Implications(NamedTuple):
 
 
 class Spec(NamedTuple):
+    """All statements, in the order of the text."""
+
     files: tuple[SpecFile, ...]
     sources: dict[str, Source]
     profiles: dict[str, Profile]
@@ -346,5 +309,6 @@ class Spec(NamedTuple):
     crosstabs: dict[str, Crosstab]
 
     def learning_from(self, table: str) -> list[RuleSet | Scorecard]:
+        """The rule sets and scorecards of a table."""
         learners: list[RuleSet | Scorecard] = [*self.rule_sets.values(), *self.scorecards.values()]
         return [learner for learner in learners if learner.table == table]

@@ -12,7 +12,8 @@ from ruleql.api.failures import own_errors
 from ruleql.api.results import PathLike, Results
 from ruleql.diagnostics import Diagnostic, SpecError, SpecFile
 from ruleql.language import checker, parser
-from ruleql.model import File, Frame, Origin, Spec
+from ruleql.model import Spec
+from ruleql.origins import File, Frame, Origin
 from ruleql.results.workspace import refuse_if_held, workspace
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sources.database import Embedded, Log

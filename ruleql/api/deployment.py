@@ -14,7 +14,7 @@ from ruleql.api import commands
 from ruleql.api.failures import own_errors
 from ruleql.api.results import PathLike, Results
 from ruleql.diagnostics import Diagnostic, SpecError, data_error
-from ruleql.model import File, Frame
+from ruleql.origins import File, Frame
 from ruleql.results.workspace import workspace
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sources.database import Embedded

@@ -11,8 +11,8 @@ from ruleql.authoring.tools import NO_TOOL, recognised
 from ruleql.codes import united
 from ruleql.dataset.tally import Weighing, tally
 from ruleql.diagnostics import Diagnostic, SpecError, data_error, suggestion
-from ruleql.header import Columns, by_name
-from ruleql.model import Header, Source
+from ruleql.header import Columns, Header, by_name
+from ruleql.origins import Source
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sources.database import Embedded
 from ruleql.sources.grid import FooterError, Grid

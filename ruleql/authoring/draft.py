@@ -12,7 +12,7 @@ from ruleql.authoring.identity import identity
 from ruleql.authoring.writing import Plan, spec_text
 from ruleql.diagnostics import DataError, SpecError
 from ruleql.language.sources import encoding_mistake
-from ruleql.model import File, Source
+from ruleql.origins import File, Source
 from ruleql.sources.database import Embedded
 
 

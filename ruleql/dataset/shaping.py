@@ -8,7 +8,8 @@ from ruleql.dataset.remarks import unseen_values
 from ruleql.dataset.tally import Weighing
 from ruleql.dataset.weights import number_column
 from ruleql.diagnostics import DataError, Diagnostic, data_error, listing
-from ruleql.model import ROW_COLUMN, SOURCE_COLUMN, Profile
+from ruleql.model import Profile
+from ruleql.origins import ROW_COLUMN, SOURCE_COLUMN
 from ruleql.sources.database import Embedded, Relation
 from ruleql.sources.opened import Remark
 from ruleql.sql import objects

@@ -7,7 +7,8 @@ from functools import cached_property, partial
 from ruleql import conditions
 from ruleql.cells.answers import Answers
 from ruleql.conditions import Condition, State
-from ruleql.dataset.sample import QueriedSample, Sample, holdout_name
+from ruleql.dataset.queried import QueriedSample
+from ruleql.dataset.sample import Sample, holdout_name
 from ruleql.diagnostics import DataError, Diagnostic
 from ruleql.model import Holdout, Table
 from ruleql.sources.database import Relation

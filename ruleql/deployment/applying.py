@@ -9,8 +9,8 @@ import numpy as np
 
 from ruleql import conditions
 from ruleql.dataset.population import Population
+from ruleql.dataset.queried import everyone
 from ruleql.dataset.rows import Rows
-from ruleql.dataset.sample import everyone
 from ruleql.deployment.objects import checked_rows
 from ruleql.deployment.outcomes import prediction_columns, score_columns
 from ruleql.deployment.recipe import Recipe
@@ -21,7 +21,8 @@ from ruleql.language.columns import Binder
 from ruleql.language.problems import Problems
 from ruleql.mining.firing import Firing, fire
 from ruleql.mining.scorecards.card import Card, RankedList, ranked_list
-from ruleql.model import Application, File, Frame, Source
+from ruleql.model import Application
+from ruleql.origins import File, Frame, Source
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sources.opened import Remark
 from ruleql.sql.dialects import DUCKDB

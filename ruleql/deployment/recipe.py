@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from ruleql.dataset.drift import Known
+from ruleql.header import Header
 from ruleql.mining.firing import Firing
 from ruleql.mining.scorecards.card import Card
-from ruleql.model import Header, Profile
+from ruleql.model import Profile
 
 FILE_SETTINGS = ("header", "names", "skip", "footer", "delimiter", "quotes", "encoding", "sheet")
 

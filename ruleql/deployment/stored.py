@@ -15,11 +15,12 @@ from ruleql.conditions import COMPARISONS, Among, Bound, Condition, Premise, Sta
 from ruleql.dataset.drift import Known
 from ruleql.deployment.recipe import FILE_SETTINGS, Recipe
 from ruleql.diagnostics import Diagnostic, SpecError, data_error, suggestion
+from ruleql.header import Header
 from ruleql.methods.sets import Array
 from ruleql.mining.firing import Firing
 from ruleql.mining.premises import Premises
 from ruleql.mining.scorecards.card import Card
-from ruleql.model import BinEnd, Feature, Header, Profile, Value
+from ruleql.model import BinEnd, Feature, Profile, Value
 from ruleql.results.reader import StoredResults
 
 VERSION = 1

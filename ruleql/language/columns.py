@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 from ruleql import printer
 from ruleql.codes import Codes, united
 from ruleql.diagnostics import listing, nearest
-from ruleql.header import Columns
+from ruleql.header import Columns, Header
 from ruleql.language.problems import Problems
 from ruleql.language.syntax import Node, Word
-from ruleql.model import Header, Source
+from ruleql.origins import Source
 from ruleql.text import shorten
 
 

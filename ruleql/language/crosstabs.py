@@ -1,14 +1,11 @@
-"""Checking `crosstab` statements, and the `alike` of `evaluate`."""
+"""Checking `crosstab` statements."""
 
 from collections.abc import Callable, Mapping
-from fractions import Fraction
 
 from ruleql.language.problems import Problems
 from ruleql.language.profiles import Features
 from ruleql.language.syntax import Node, Word
 from ruleql.model import Crosstab, Feature
-
-_WEAKEST_LIKENESS = Fraction(1, 10)
 
 
 def check_crosstab(statement: Node, profiles: Mapping[str, Features | None], problems: Problems) -> Crosstab:
@@ -43,7 +40,3 @@ def _named(setting: Node, find: Callable[[Word], Feature | None], problems: Prob
             problems.add(word.span, f"{feature.name} is already in this list", "remove it here")
         names.append(feature.name)
     return tuple(names)
-
-
-def check_alike(setting: Node | None, problems: Problems) -> float | None:
-    return float(problems.share(setting.nodes[0], _WEAKEST_LIKENESS)) if setting else None

@@ -8,7 +8,7 @@ import webencodings
 from ruleql.diagnostics import Diagnostic, Span
 from ruleql.language.problems import Problems
 from ruleql.language.syntax import Node
-from ruleql.model import DatabaseTable, File, InlineRows, Origin, Query, Source
+from ruleql.origins import DatabaseTable, File, InlineRows, Origin, Query, Source
 
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _RULE_LINE = re.compile(r":?-+:?")

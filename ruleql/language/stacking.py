@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable, Sequence
 from ruleql.codes import Code, Codes, united
 from ruleql.conditions import Among
 from ruleql.diagnostics import Span, listing
-from ruleql.header import Columns, by_name
+from ruleql.header import Columns, Header, by_name
 from ruleql.language.columns import Binder
 from ruleql.language.problems import Problems
 from ruleql.language.syntax import Node, Word
-from ruleql.model import SOURCE_COLUMN, Feature, Header, Profile, Stack, Value
+from ruleql.model import Feature, Profile, Value
+from ruleql.origins import SOURCE_COLUMN, Stack
 
 Places = tuple[int | None, ...]
 """A column's position in each source."""

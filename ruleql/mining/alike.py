@@ -7,8 +7,9 @@ import numpy as np
 
 from ruleql import limits
 from ruleql.cells.answers import Answers
+from ruleql.dataset.queried import QueriedSample
 from ruleql.dataset.rows import Rows
-from ruleql.dataset.sample import QueriedSample, Sample
+from ruleql.dataset.sample import Sample
 from ruleql.diagnostics import limit_error, wordless_listing
 from ruleql.methods import likeness
 from ruleql.methods.likeness import Variable

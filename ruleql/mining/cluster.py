@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ruleql.cells.answers import Answers
-from ruleql.dataset.sample import QueriedSample, Sample
+from ruleql.dataset.queried import QueriedSample
+from ruleql.dataset.sample import Sample
 from ruleql.dataset.tally import Weighing
 from ruleql.methods.counting import Bitsets, Cubes, Extensions, Marks
 from ruleql.methods.mass import Mass

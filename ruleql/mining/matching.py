@@ -6,8 +6,9 @@ import numpy as np
 
 from ruleql import limits
 from ruleql.cells.answers import Answers
+from ruleql.dataset.queried import QueriedSample
 from ruleql.dataset.rows import Rows
-from ruleql.dataset.sample import QueriedSample, Sample
+from ruleql.dataset.sample import Sample
 from ruleql.diagnostics import limit_error
 from ruleql.methods import bits
 from ruleql.methods.mass import Mass

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ruleql.conditions import Condition
-from ruleql.dataset.sample import QueriedSample, Sample
+from ruleql.dataset.queried import QueriedSample
+from ruleql.dataset.sample import Sample
 from ruleql.dataset.tables import DecisionTable
 from ruleql.mining.finding import conclusions_of
 from ruleql.mining.question import Question

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ruleql.diagnostics import Diagnostic, RuleqlError, SpecError, data_error
-from ruleql.model import DatabaseTable, File, Frame, Header, InlineRows, Query, Source, Stack
+from ruleql.header import Header
+from ruleql.origins import DatabaseTable, File, Frame, InlineRows, Query, Source, Stack
 from ruleql.sources.database import Embedded, Relation, fetched
 from ruleql.sources.delimited import Delimited
 from ruleql.sources.frames import FrameTable

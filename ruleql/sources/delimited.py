@@ -16,7 +16,7 @@ import duckdb
 
 from ruleql import limits
 from ruleql.diagnostics import DataError, data_error, limit_error
-from ruleql.model import Source
+from ruleql.origins import Source
 from ruleql.sources.database import Embedded, Relation
 from ruleql.sources.decoding import as_utf8, not_text, transcoded
 from ruleql.sources.grid import Grid, is_blank, is_total

@@ -6,7 +6,7 @@ from typing import Any
 
 from ruleql.diagnostics import Diagnostic, SpecError
 from ruleql.duck import quiet
-from ruleql.model import Source
+from ruleql.origins import Source
 from ruleql.sources import arrow
 from ruleql.sources.database import Embedded, Relation
 from ruleql.sources.typed import Typed

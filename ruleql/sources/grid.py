@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ruleql.diagnostics import DataError, Diagnostic, data_error
-from ruleql.model import Header, Source
+from ruleql.header import Header
+from ruleql.origins import Source
 from ruleql.sources.database import Embedded
 from ruleql.sources.layout import Cells, Layout, filled, is_header_like
 from ruleql.sources.opened import OpenedFile, Remark

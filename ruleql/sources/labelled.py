@@ -9,7 +9,7 @@ import webencodings
 
 from ruleql.codes import Codes, coded, united
 from ruleql.diagnostics import data_error
-from ruleql.model import Source
+from ruleql.origins import Source
 from ruleql.sources.database import Embedded
 from ruleql.sources.epochs import moment
 from ruleql.sources.opened import OpenedFile

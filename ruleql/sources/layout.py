@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ruleql.header import Columns
-from ruleql.model import Source
+from ruleql.origins import Source
 from ruleql.text import tidy
 
 Cells = Sequence[str]

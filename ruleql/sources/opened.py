@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from ruleql import limits
 from ruleql.diagnostics import Diagnostic, SpecError, data_error, limit_error, nearest
+from ruleql.header import Header
 from ruleql.locks import is_duckdb_file
-from ruleql.model import Header, Source
+from ruleql.origins import Source
 from ruleql.sources.database import Relation
 from ruleql.sql.dialects import DUCKDB
 from ruleql.text import tidy

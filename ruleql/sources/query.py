@@ -9,7 +9,7 @@ import duckdb
 
 from ruleql.diagnostics import DataError, Diagnostic, SpecError, first_line, suggestion
 from ruleql.duck import connect
-from ruleql.model import Query, Source
+from ruleql.origins import Query, Source
 from ruleql.sources.database import Embedded
 from ruleql.sources.frames import ArrowStream
 from ruleql.sources.typed import Collated

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from urllib.parse import unquote
 
 from ruleql.diagnostics import DataError, data_error
-from ruleql.model import Header, Source
+from ruleql.header import Header
+from ruleql.origins import Source
 from ruleql.sources.database import Database, Relation
 from ruleql.sources.opened import Opened
 from ruleql.text import split_secrets

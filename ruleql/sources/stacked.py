@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from ruleql.codes import with_cells
 from ruleql.diagnostics import Diagnostic, SpecError
-from ruleql.model import ROW_COLUMN, SOURCE_COLUMN, Source, Stack
+from ruleql.origins import ROW_COLUMN, SOURCE_COLUMN, Source, Stack
 from ruleql.sources.database import Embedded, Relation, fetched
 from ruleql.sources.opened import Opened
 from ruleql.sql.dialects import Dialect

@@ -9,7 +9,8 @@ import duckdb
 import numpy as np
 
 from ruleql.diagnostics import data_error, first_line
-from ruleql.model import Header, InlineRows, Source
+from ruleql.header import Header
+from ruleql.origins import InlineRows, Source
 from ruleql.sources import arrow
 from ruleql.sources.database import Embedded, Relation
 from ruleql.sources.decoding import as_utf8

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from ruleql.diagnostics import Diagnostic, SpecError, data_error
-from ruleql.model import DatabaseTable, Source
+from ruleql.origins import DatabaseTable, Source
 from ruleql.sources.database import Embedded
 from ruleql.sources.opened import Opened, OpenedFile, refuse_duckdb_file
 from ruleql.sources.remote import Remote, RemoteTable

@@ -7,7 +7,7 @@ import arff
 import numpy as np
 
 from ruleql.diagnostics import data_error
-from ruleql.model import Source
+from ruleql.origins import Source
 from ruleql.sources.database import Embedded
 from ruleql.sources.decoding import transcoded
 from ruleql.sources.opened import OpenedFile

@@ -21,7 +21,7 @@ from ruleql.diagnostics import (
     suggestion,
     wordless_listing,
 )
-from ruleql.model import Source
+from ruleql.origins import Source
 from ruleql.sources.database import Embedded, Relation
 from ruleql.sources.grid import Grid
 from ruleql.sources.layout import SAMPLE_ROWS, Layout, find_layout

@@ -6,11 +6,13 @@ from functools import cached_property
 
 from ruleql.cells.answers import Answers
 from ruleql.dataset.population import Population
-from ruleql.dataset.sample import Sample, everyone
+from ruleql.dataset.queried import everyone
+from ruleql.dataset.sample import Sample
 from ruleql.dataset.tables import DecisionTable
 from ruleql.diagnostics import DataError, Diagnostic, placed_at, wordless_listing
 from ruleql.mining.verdicts import Judge
-from ruleql.model import IDLE_VERDICTS, DatabaseTable, Evaluation, Profile, RuleSet, Spec, Stack, Table
+from ruleql.model import IDLE_VERDICTS, Evaluation, Profile, RuleSet, Spec, Table
+from ruleql.origins import DatabaseTable, Stack
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sources.database import Relation
 from ruleql.sources.opened import Remark

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ruleql import __version__, limits
 from ruleql.dataset.changes import changes_between_sources
-from ruleql.model import Stack
+from ruleql.origins import Stack
 from ruleql.results.schema import FORMAT_VERSION
 from ruleql.statements.context import Context
 from ruleql.text import without_secrets

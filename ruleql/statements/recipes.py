@@ -7,7 +7,7 @@ from ruleql.deployment.recipe import FILE_SETTINGS, Recipe
 from ruleql.language.applying import before_the_decision
 from ruleql.mining.firing import Firing
 from ruleql.mining.scorecards.card import Card
-from ruleql.model import Source
+from ruleql.origins import Source
 from ruleql.statements.context import Context
 
 

@@ -15,7 +15,8 @@ from surveys import Survey, survey
 from twins import Row, p_value, scaled_weights
 
 import ruleql
-from ruleql.dataset.sample import FetchedSample, QueriedSample
+from ruleql.dataset.queried import QueriedSample
+from ruleql.dataset.sample import FetchedSample
 
 # Under a memory bound, the database works out the quantiles of a profile that has no table.
 BOUNDS = [None, "300MB"]

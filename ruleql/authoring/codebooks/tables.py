@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ruleql.diagnostics import DataError
-from ruleql.model import File, Source
+from ruleql.origins import File, Source
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sources.database import Embedded
 from ruleql.text import fold, spelling

@@ -8,7 +8,7 @@ from ruleql.deployment.export.cells import Cell
 from ruleql.deployment.export.engines import BAR
 from ruleql.deployment.export.items import STATES, Items, among, as_double, case
 from ruleql.deployment.export.steps import Steps
-from ruleql.model import Header
+from ruleql.header import Header
 from ruleql.sql.predicates import Column
 from ruleql.states import EMPTY, UNKNOWN
 from ruleql.text import NUMBER, fold, number_text

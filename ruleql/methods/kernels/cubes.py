@@ -1,30 +1,19 @@
-"""The best rule of each family in cubes of counts.
-
-A cube has an axis for each of some numbers. An axis with m cuts has m + 3 places: an empty one, the m + 1 ranges,
-and one for no answer. Once the cube is summed along every axis, a box (low, high] of places is read off its
-corners. So (0, j] is an upper bound, (j, m + 1] a lower one, and (0, m + 2] no condition at all.
-"""
+"""The best rule of each family in cubes of counts. `boxes.py` describes a cube."""
 
 import numpy as np
 
+from ruleql.methods.kernels.boxes import box_masses, corner_of, intervals, next_range, sum_up
 from ruleql.methods.kernels.compiling import compiled, inner
+from ruleql.methods.kernels.families import SCORE, keep_best
 from ruleql.methods.kernels.testing import (
     GAIN_LEVEL,
     INDEPENDENCE,
     SUPPORT,
-    TIE,
     Pair,
-    gains,
-    index,
-    is_significant,
     least_chi_square,
     pair_of,
-    qualifies,
 )
 from ruleql.methods.sets import Array
-
-_SCORE, _SUPPORT, _TEXT = range(3)
-"""What decides between the rules of one family."""
 
 
 @compiled
@@ -68,83 +57,28 @@ def best_boxes(
         for axis in range(depth - 1, -1, -1):
             sizes[axis], strides[axis] = widths[axes[cube, axis]], stride
             stride *= sizes[axis]
-        _sum_up(counts, offsets[cube], sizes, strides, everyone)
+        sum_up(counts, offsets[cube], sizes, strides, everyone)
         for conclusion in range(len(totals)):
             both = cells[:, conclusion]
             total = pair_of(totals[conclusion, 0], totals[conclusion, 1])
             for target in range(len(subsets)):
-                merits[:, _SCORE] = 0
+                merits[:, SCORE] = 0
                 shape, scratch = (sizes, strides, axes[cube], text_ranks), (planes, hits, box, wider)
                 _scan(everyone, both, subsets[target], shape, total, terms, levels, threshold, scratch, merits, boxes)
                 for family in range(len(merits)):
-                    if merits[family, _SCORE] < 0:
+                    if merits[family, SCORE] < 0:
                         found[written, 0], found[written, 1], found[written, 2] = target, cube, conclusion
                         for axis in range(depth):
                             found[written, 3 + 2 * axis] = boxes[family, axis, 0]
                             found[written, 4 + 2 * axis] = boxes[family, axis, 1]
-                        rule = _box(everyone, both, subsets[target, -1], strides, boxes[family])
+                        rule = box_masses(everyone, both, subsets[target, -1], strides, boxes[family])
                         for part in range(3):
                             found_masses[written, 0, part] = rule[0][part]
                             found_masses[written, 1, part] = rule[1][part]
                         written += 1
                         if keeps_one:
-                            threshold = min(threshold, merits[family, _SCORE])
+                            threshold = min(threshold, merits[family, SCORE])
     return written
-
-
-@inner
-def _sum_up(counts: Array, offset: int, sizes: Array, strides: Array, everyone: Array) -> None:
-    """Sums one cube along every axis, for each prefix, stratum and part; and all strata together into `everyone`."""
-    length = sizes[0] * strides[0]
-    for prefix in range(counts.shape[0]):
-        for part in range(counts.shape[2]):
-            total = everyone[prefix, part]
-            for stratum in range(counts.shape[1]):
-                cells = counts[prefix, stratum, part, offset : offset + length]
-                _accumulate(cells, sizes, strides)
-                if stratum:
-                    for at in range(length):
-                        total[at] += cells[at]
-                else:
-                    for at in range(length):
-                        total[at] = cells[at]
-
-
-@inner
-def _accumulate(cells: Array, sizes: Array, strides: Array) -> None:
-    width = sizes[-1]
-    for start in range(0, len(cells), width):
-        line, running = cells[start : start + width], 0.0
-        for at in range(width):
-            running += line[at]
-            line[at] = running
-    for axis in range(len(sizes) - 1):
-        stride = strides[axis]
-        for block in range(0, len(cells), stride * sizes[axis]):
-            for start in range(block + 2 * stride, block + stride * sizes[axis], stride):
-                earlier, later = cells[start - stride : start], cells[start : start + stride]
-                for at in range(stride):
-                    later[at] += earlier[at]
-
-
-@inner
-def _next_range(box: Array, axis: int, size: int, may_be_interval: bool) -> bool:
-    """Moves an axis on to its next range, from (0, 0) before the first. False after the last."""
-    low, high, top = box[axis, 0], box[axis, 1] + 1, size - 2
-    if high > top or (high == top and low == 0):
-        low += 1
-        high = low + 1 if may_be_interval else top
-    box[axis, 0], box[axis, 1] = low, high
-    return bool(low < top)
-
-
-@inner
-def _intervals(box: Array, sizes: Array, axes: int) -> int:
-    """How many of the first axes have two bounds."""
-    found = 0
-    for axis in range(axes):
-        found += box[axis, 0] > 0 and box[axis, 1] < sizes[axis] - 2
-    return found
 
 
 @inner
@@ -169,7 +103,8 @@ def _scan(
     least = least_chi_square(terms[GAIN_LEVEL], total[0][0])
     # Rounding the cells of a shrunken table can raise its χ², so the quick test then only asks for some gain.
     quick = least if terms[INDEPENDENCE] == 1 else 0.0
-    limits = quick if depth > 1 or len(subsets) > 1 else -1.0, threshold**2 * (1 - 1e-8), other_share, terms[SUPPORT]
+    has_other_conditions = depth > 1 or len(subsets) > 1
+    limits = quick if has_other_conditions else -1.0, threshold**2 * (1 - 1e-8), other_share, terms[SUPPORT]
     weighted = 2 * (everyone.shape[1] > 1)
     # The ranges of all axes but the last turn like an odometer. A single axis has one line, and nothing to turn.
     axis, line_axis = 0, max(depth - 2, 0)
@@ -178,7 +113,7 @@ def _scan(
     while axis >= 0:
         if depth == 1:
             axis, low, high = -1, 0, 1
-        elif not _next_range(box, axis, sizes[axis], spare > 0 and _intervals(box, sizes, axis) < spare):
+        elif not next_range(box, axis, sizes[axis], spare > 0 and intervals(box, sizes, axis) < spare):
             axis, is_new_plane = axis - 1, True
             continue
         elif axis < line_axis:
@@ -190,11 +125,11 @@ def _scan(
         if is_new_plane:
             _fill_planes(everyone, both, prefix, sizes, strides, box, planes)
             is_new_plane = False
-        size, may_be_interval = sizes[-1], spare > 0 and _intervals(box, sizes, depth - 1) < spare
+        size, may_be_interval = sizes[-1], spare > 0 and intervals(box, sizes, depth - 1) < spare
         found = _hits_on_line(planes, weighted, size, low * size, high * size, may_be_interval, limits, hits)
         if found:
             tests = total, terms, levels, least
-            _keep_best(everyone, both, subsets, shape, tests, hits[:found], box, wider, merits, boxes)
+            keep_best(everyone, both, subsets, shape, tests, hits[:found], box, wider, merits, boxes)
 
 
 @inner
@@ -212,23 +147,11 @@ def _fill_planes(
             into[at] = 0
         into = into[start:]
         for corner in range(1 << max(depth - 2, 0)):
-            offset, sign = _corner(box, strides, max(depth - 2, 0), corner)
+            offset, sign = corner_of(box, strides, max(depth - 2, 0), corner)
             if sign:
                 cells = cube[offset : offset + length]
                 for at in range(length):
                     into[at] += sign * cells[at]
-
-
-@inner
-def _corner(box: Array, strides: Array, axes: int, corner: int) -> tuple[int, float]:
-    """Where one corner of a box is on its first axes, and its sign: 0 for one that holds nothing."""
-    offset, sign = 0, 1.0
-    for axis in range(axes):
-        is_low = corner >> axis & 1
-        offset += box[axis, 1 - is_low] * strides[axis]
-        if is_low:
-            sign = -sign if box[axis, 0] else 0.0
-    return offset, sign
 
 
 @inner
@@ -270,111 +193,3 @@ def _hits_on_line(
                 hits[found, 0], hits[found, 1] = start, end
                 found += 1
     return found
-
-
-@inner
-def _box(everyone: Array, both: Array, prefix: int, strides: Array, box: Array) -> Pair:
-    a = b = n_a = n_ab = squares_a = squares_ab = 0.0
-    for corner in range(1 << len(strides)):
-        at, sign = _corner(box, strides, len(strides), corner)
-        if sign:
-            a, b = a + sign * everyone[prefix, 0, at], b + sign * both[prefix, 0, at]
-            if everyone.shape[1] > 1:
-                n_a, n_ab = n_a + sign * everyone[prefix, 1, at], n_ab + sign * both[prefix, 1, at]
-                squares_a, squares_ab = (
-                    squares_a + sign * everyone[prefix, 2, at],
-                    squares_ab + sign * both[prefix, 2, at],
-                )
-    if everyone.shape[1] == 1:
-        return (a, a, a), (b, b, b)
-    # People are whole, but differences of weights leave slivers behind.
-    return (a, n_a, squares_a), ((a, n_a, squares_a) if a == b else (b, n_ab, squares_ab))
-
-
-@inner
-def _keep_best(
-    everyone: Array,
-    both: Array,
-    subsets: Array,
-    shape: tuple[Array, Array, Array, Array],
-    tests: tuple[Pair, Array, Array, float],
-    hits: Array,
-    box: Array,
-    wider: Array,
-    merits: Array,
-    boxes: Array,
-) -> None:
-    """Makes each hit the best of its family, if it beats that one and passes the exact tests."""
-    (sizes, strides, numbers, text_ranks), (total, terms, levels, least) = shape, tests
-    other_share = 1 - total[1][1] / total[0][1]
-    for hit in range(len(hits)):
-        box[-1, 0], box[-1, 1] = hits[hit, 0], hits[hit, 1]
-        rule = _box(everyone, both, subsets[-1], strides, box)
-        family, bounds, text = 0, 0, 0.0
-        for axis in range(len(sizes)):
-            has_lower, has_upper = box[axis, 0] > 0, box[axis, 1] < sizes[axis] - 2
-            family, bounds = family * 3 + has_lower + 2 * has_upper - 1, bounds + has_lower + has_upper
-            if has_lower:
-                text = text * sizes[axis] + text_ranks[numbers[axis], box[axis, 0]]
-            if has_upper:
-                text = text * sizes[axis] + text_ranks[numbers[axis], box[axis, 1]]
-        score, n_ab = index(rule[0][1], rule[1][1], other_share), rule[1][1]
-        if not (_beats(score, n_ab, text, merits[family]) and qualifies(rule, other_share, terms)):
-            continue
-        level, is_kept = levels[bounds], True
-        reliably = least_chi_square(level, total[0][0]) if level < 1 else 0.0
-        # Every test is first tried in its quick form, since most hits fail one of them.
-        for is_exact in (False, True):
-            if is_kept and level < 1:
-                is_kept = is_significant(rule, total, terms[INDEPENDENCE], level, reliably, is_exact)
-            if is_kept:
-                test = rule, other_share, least, is_exact
-                is_kept = _gains_on_all(everyone, both, subsets, sizes, strides, terms, box, wider, bounds, test)
-        if is_kept:
-            merits[family, _SCORE], merits[family, _SUPPORT], merits[family, _TEXT] = score, n_ab, text
-            for axis in range(len(sizes)):
-                boxes[family, axis, 0], boxes[family, axis, 1] = box[axis, 0], box[axis, 1]
-
-
-@inner
-def _beats(score: float, n_ab: float, text: float, merit: Array) -> bool:
-    if abs(score - merit[_SCORE]) > -score * TIE:
-        return bool(score < merit[_SCORE])
-    if abs(n_ab - merit[_SUPPORT]) > n_ab * TIE:
-        return bool(n_ab > merit[_SUPPORT])
-    return bool(text < merit[_TEXT])
-
-
-@inner
-def _gains_on_all(
-    everyone: Array,
-    both: Array,
-    subsets: Array,
-    sizes: Array,
-    strides: Array,
-    terms: Array,
-    box: Array,
-    wider: Array,
-    bounds: int,
-    test: tuple[Pair, float, float, bool],
-) -> bool:
-    """Whether a rule gains on every one made of some of its conditions. The longest of those come first."""
-    rule, other_share, least, is_exact = test
-    every_bound, whole_prefix = (1 << bounds) - 1, len(subsets) - 1
-    for kept in range(every_bound, -1, -1):
-        remaining = kept
-        for axis in range(len(sizes)):
-            low, high, top = box[axis, 0], box[axis, 1], sizes[axis] - 2
-            if low > 0:
-                low, remaining = low * (remaining & 1), remaining >> 1
-            if high < top:
-                high, remaining = high if remaining & 1 else top, remaining >> 1
-            wider[axis, 0], wider[axis, 1] = low, high + (low == 0 and high == top)
-        for subset in range(whole_prefix, -1, -1):
-            if (kept == every_bound and subset == whole_prefix) or kept == subset == 0:
-                continue
-            if not gains(
-                rule, _box(everyone, both, subsets[subset], strides, wider), other_share, terms, least, is_exact
-            ):
-                return False
-    return True
