@@ -82,6 +82,11 @@ def shorten(text: str, width: int = 60) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
+def without_middle(text: str, most: int) -> str:
+    """The rows of a grid, like long answers, often differ only at the end."""
+    return text if len(text) <= most else f"{text[: most // 2 - 1]}…{text[-(most // 2) :]}"
+
+
 def printable(text: str) -> str:
     """The text with the characters that could steer a terminal made harmless."""
     return text if text.isprintable() else _CONTROLS.sub("\ufffd", text)

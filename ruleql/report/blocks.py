@@ -54,6 +54,8 @@ class Column(NamedTuple):
     title: str
     is_text: bool = False
     least_letters: int = 0
+    is_lowest_first: bool = False
+    """Whether the lowest number is the strongest, as in a rank."""
 
 
 class Cell(NamedTuple):
@@ -142,6 +144,8 @@ class Dot(NamedTuple):
     y: float
     hint: str
     is_filled: bool
+    row: int | None = None
+    """In an explorer, the row that it is filtered with."""
 
 
 class Scatter(NamedTuple):
@@ -196,12 +200,57 @@ class Details(NamedTuple):
     badge: Badge | None = None
     description: str = ""
     is_open: bool = False
+    is_printed: bool = True
+    """Whether it unfolds for paper even if the reader left it folded."""
 
 
 class Names(NamedTuple):
-    """Names for the reader to copy."""
+    """Names for the reader to copy or save, and the words on the buttons for that."""
 
     names: Sequence[str]
+    title: str = ""
+    copy: str = ""
+    copied: str = ""
+    save: str = ""
+
+
+class Entry(NamedTuple):
+    """What a row of an explorer is filtered by, and what it opens to."""
+
+    outcome: str
+    answers: Sequence[tuple[str, str]]
+    """Each after its feature."""
+    body: Sequence["Block"]
+
+
+class Filters(NamedTuple):
+    """The words on an explorer's filters."""
+
+    outcome: str
+    question: str
+    answer: str
+    anything: str
+    clear: str
+    tally: str
+    """With # for the number of rows that pass."""
+    questions: dict[str, str]
+    """By feature."""
+
+
+class Explorer(NamedTuple):
+    """A table with an entry for each row, and a plot of them. It has filters if the table has a `search_prompt`."""
+
+    table: Table
+    entries: Sequence[Entry]
+    filters: Filters
+    plot: Figure | None = None
+
+
+class Choice(NamedTuple):
+    """Named drawings, of which the page shows one at a time. The terminal leaves them out."""
+
+    prompt: str
+    options: Sequence[tuple[str, Steps]]
 
 
 class Code(NamedTuple):
@@ -210,7 +259,22 @@ class Code(NamedTuple):
     text: str
 
 
-Block: TypeAlias = Heading | Sentence | Listing | Table | Bars | Cards | Tree | Figure | Steps | Details | Names | Code
+Block: TypeAlias = (
+    Heading
+    | Sentence
+    | Listing
+    | Table
+    | Bars
+    | Cards
+    | Tree
+    | Figure
+    | Steps
+    | Details
+    | Names
+    | Code
+    | Explorer
+    | Choice
+)
 
 
 class Section(NamedTuple):

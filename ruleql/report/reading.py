@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from copy import copy
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ruleql.report.wording import Wording
 from ruleql.results.reader import StoredResults
+
+if TYPE_CHECKING:
+    from ruleql.methods.sets import Array
 
 Record = dict[str, Any]
 
@@ -74,6 +77,9 @@ class Reading:
 
     def records(self, query: str, *parameters: object) -> list[Record]:
         return self._results.records(query, *parameters)
+
+    def arrays(self, query: str) -> "list[Array]":
+        return self._results.arrays(query)
 
     @cached_property
     def _table_features(self) -> defaultdict[str, list[Record]]:

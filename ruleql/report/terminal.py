@@ -121,7 +121,9 @@ class Screen:
             case blocks.Code():
                 for line in block.text.splitlines():
                     self.line((" " * indent + line, ""))
-            case blocks.Figure() | blocks.Steps():
+            case blocks.Explorer():
+                self._table(block.table, indent)
+            case blocks.Figure() | blocks.Steps() | blocks.Choice():
                 pass
             case _:
                 assert_never(block)

@@ -111,6 +111,10 @@ class StoredResults:
         names = [column[0] for column in cursor.description]
         return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
 
+    def arrays(self, query: str) -> list[Any]:
+        """Each column as a numpy array."""
+        return list(self.connection.execute(query).fetchnumpy().values())
+
     def close(self) -> None:
         self.connection.close()
         restore_read_lock(self.path)

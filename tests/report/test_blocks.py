@@ -27,7 +27,14 @@ ONE_OF_EACH = [
     PLOT,
     blocks.Steps(TEXT, [PLOT, blocks.Figure(TEXT, blocks.Network([[TEXT], [TEXT]], {(0, 1): blocks.Arrow(TEXT)}))], 0),
     blocks.Details(TEXT, [blocks.Sentence(TEXT)], BADGE, TEXT),
-    blocks.Names([TEXT]),
+    blocks.Names([TEXT], TEXT, TEXT, TEXT, TEXT),
+    blocks.Explorer(
+        blocks.Table(TEXT, [blocks.Column(TEXT, is_text=True), blocks.Column(TEXT)], [[blocks.Cell(TEXT)] * 2], TEXT),
+        [blocks.Entry(TEXT, [(TEXT, TEXT)], [blocks.Sentence(TEXT)])],
+        blocks.Filters(*[TEXT] * 6, {TEXT: TEXT}),
+        PLOT,
+    ),
+    blocks.Choice(TEXT, [(TEXT, blocks.Steps(TEXT, [PLOT], 0))]),
     blocks.Code(f"# {TEXT}"),
 ]
 
@@ -46,7 +53,7 @@ def test_every_block_has_an_example():
 def test_text_stays_text_in_every_block(block):
     page, text = elements([block]), printed(block)
     assert "&lt;u&gt;[b]" in page and "<u>" not in page and "\x1b" not in page + text
-    assert "<u>[b]" in text or isinstance(block, blocks.Figure | blocks.Steps)
+    assert "<u>[b]" in text or isinstance(block, blocks.Figure | blocks.Steps | blocks.Choice)
 
 
 def test_a_table_too_wide_for_the_terminal_goes_row_by_row():

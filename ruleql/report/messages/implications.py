@@ -63,7 +63,7 @@ MESSAGES = {
         "The strongest {shown} of {n}[: intensity from {intensity:.3}, index up to {index:.2}]",
         "{shown} quan hệ mạnh nhất trong {n}[: cường độ hàm ý từ {intensity:.3}, chỉ số hàm ý đến {index:.2}]",
     ),
-    "graph_slider": ("Add weaker implications", "Thêm các quan hệ yếu hơn"),
+    "graph_slider": ("Lower the threshold", "Hạ ngưỡng"),
     "tree similarity": ("Similarity tree", "Cây tương tự"),
     "tree cohesion": ("Cohesion tree", "Cây gắn kết"),
     "tree_key similarity": (

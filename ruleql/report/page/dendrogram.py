@@ -5,13 +5,14 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from ruleql.report.blocks import Branch, Tree
-from ruleql.report.page.drawings import LEGIBLE, svg
+from ruleql.report.page.drawings import svg
 from ruleql.report.page.layout import LETTER_WIDTH, LINE_HEIGHT
 from ruleql.report.page.markup import Content, Markup, tag
 
-_LEAF_LETTERS = 56
+# With the levels, as wide as a printed page.
+_LEAF_LETTERS = 40
 _LEAF_GAP = 9
-_LEVELS_WIDTH = 560
+_LEVELS_WIDTH = 360
 _WIDEST_LEVEL = 40
 _STEM = 14
 
@@ -59,4 +60,4 @@ class _Drawing:
 def dendrogram(tree: Tree) -> Markup:
     drawing = _Drawing(tree)
     content = tag("g", drawing.lines, drawing.marks, transform=f"translate({drawing.margin:.0f} 0)")
-    return svg("tree", tree.label, drawing.margin + drawing.width + 44, drawing.height, content, least_scale=LEGIBLE)
+    return svg("tree", tree.label, drawing.margin + drawing.width + 44, drawing.height, content)

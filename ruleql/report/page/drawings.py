@@ -6,13 +6,13 @@ from ruleql.report.blocks import Arrow, Network, Scatter
 from ruleql.report.page.layout import LINE_HEIGHT, Layout
 from ruleql.report.page.markup import Content, Markup, tag
 
-LEGIBLE = 0.92
+_LEGIBLE = 0.93
 """The scale at which text of 12 px is still 11."""
 
 
-def svg(kind: str, label: str, width: float, height: float, *content: Content, least_scale: float = 0.62) -> Markup:
+def svg(kind: str, label: str, width: float, height: float, *content: Content, most_scale: float = 1) -> Markup:
     # It may shrink a little to fit; on a phone it scrolls instead of becoming unreadable.
-    style = f"max-width:{width:.0f}px;min-width:{width * least_scale:.0f}px"
+    style = f"max-width:{width * most_scale:.0f}px;min-width:{width * _LEGIBLE:.0f}px"
     picture = tag(
         f"svg.{kind}", content, viewBox=f"0 0 {width:.0f} {height:.0f}", role="img", aria_label=label, style=style
     )
@@ -20,7 +20,7 @@ def svg(kind: str, label: str, width: float, height: float, *content: Content, l
 
 
 def scatter(plot: Scatter, label: str) -> Markup:
-    left, top, width, height = 58, 12, 470, 220
+    left, top, width, height = 58, 12, 280, 220
     bottom = top + height
     frame: list[Content] = []
     for at, tick in enumerate(plot.x_axis.ticks):
@@ -31,7 +31,7 @@ def scatter(plot: Scatter, label: str) -> Markup:
         y = bottom - height * at / (len(plot.y_axis.ticks) - 1)
         frame.append(tag("path.grid", d=f"M{left} {y}h{width}"))
         frame.append(tag("text", tick, x=left - 6, y=y + 4, text_anchor="end"))
-    upright = f"translate(12 {top + height / 2}) rotate(-90)"
+    upright = f"translate(14 {top + height / 2}) rotate(-90)"
     frame.append(tag("text", plot.x_axis.title, x=left + width / 2, y=bottom + 36, text_anchor="middle"))
     frame.append(tag("text", plot.y_axis.title, transform=upright, text_anchor="middle"))
     places = [
@@ -43,10 +43,10 @@ def scatter(plot: Scatter, label: str) -> Markup:
     if plot.is_joined:
         frame.append(tag("path.curve", d="M" + "L".join(f"{x} {y}" for x, y in places)))
     dots = [
-        tag("circle.filled" if dot.is_filled else "circle", tag("title", dot.hint), cx=x, cy=y, r=4)
+        tag("circle.filled" if dot.is_filled else "circle", tag("title", dot.hint), cx=x, cy=y, r=4, data_at=dot.row)
         for dot, (x, y) in zip(reversed(plot.dots), reversed(places), strict=True)
     ]
-    return svg("plot", label, left + width + 24, bottom + 44, frame, dots)
+    return svg("plot", label, left + width + 24, bottom + 44, frame, dots, most_scale=1.3)
 
 
 def network(graph: Network, label: str) -> Markup:
@@ -54,7 +54,7 @@ def network(graph: Network, label: str) -> Markup:
     arrows = [_arrow(layout, route, graph.arrows[ends]) for ends, route in layout.routes.items()]
     boxes = [_box(layout, node) for node in range(len(graph.boxes))]
     width = layout.lefts[-1] + layout.widths[-1] + 2
-    return svg("graph", label, width, layout.height, arrows, boxes, least_scale=LEGIBLE)
+    return svg("graph", label, width, layout.height, arrows, boxes)
 
 
 def _arrow(layout: Layout, route: list[int], arrow: Arrow) -> Content:

@@ -8,6 +8,7 @@ from ruleql.report.graph import STRONGEST_FIRST
 from ruleql.report.reading import Reading, Record, grouped
 from ruleql.report.sections.implications.edges import Edges
 from ruleql.report.sections.implications.names import Names
+from ruleql.report.sections.implications.questions import by_question
 from ruleql.report.sections.implications.trees import tree_blocks
 from ruleql.report.wording import Wording
 
@@ -56,7 +57,8 @@ def _section(reading: Reading, settings: Record) -> Section:
         body.append(Details(say("implications_doubtful"), [listed, *rest]))
     if drawn and not budget.is_brief:
         key = say("graph_key") + (f" {say('graph_key doubtful')}" if drawn[-1]["reliable"] is False else "")
-        body += [Heading(say("graph")), Sentence(key, "quiet"), edges.graphs(drawn, totals)]
+        body += [Heading(say("graph")), Sentence(key, "quiet")]
+        body += by_question(reading, table, edges.graphs(drawn, totals))
     for kind, own in grouped(merges, "kind").items():
         body += tree_blocks(reading, names, kind, own)
     summary: list[Block] = [opening, Listing(strongest[:_LISTED_BRIEFLY])]

@@ -9,7 +9,7 @@ from ruleql.report.reading import Record, ratio
 from ruleql.report.sections.implications.names import Names
 from ruleql.report.wording import Wording
 
-_GRAPH_STEPS = (8, 15, 30, 60, 120, 240)
+_GRAPH_STEPS = (4, 8, 15, 30, 60, 120, 240)
 _FIRST_GRAPH = 15
 
 
@@ -36,9 +36,9 @@ class Edges(NamedTuple):
     def graphs(self, edges: list[Record], totals: Record) -> Steps:
         """Ever more of the edges, which come reliable first. The first that is shown has none that may be chance."""
         leading = totals["reliable"] or totals["edges"]
-        sizes = sorted({min(size, len(edges)) for size in (*_GRAPH_STEPS, leading)})
+        sizes = sorted({_with_ties(edges, size) for size in (*_GRAPH_STEPS, leading)})
         figures = [Figure(self._caption(edges[:size], totals), self._network(edges[:size])) for size in sizes]
-        first = max(at for at, size in enumerate(sizes) if size <= min(_FIRST_GRAPH, leading))
+        first = max(at for at, size in enumerate(sizes) if size <= min(_FIRST_GRAPH, leading) or at == 0)
         return Steps(self.say("graph_slider"), figures, first)
 
     def _caption(self, edges: list[Record], totals: Record) -> str:
@@ -62,3 +62,10 @@ class Edges(NamedTuple):
             for ends, edge in graph.edges.items()
         }
         return Network([list(map(self.names.label, node)) for node in graph.nodes], arrows)
+
+
+def _with_ties(edges: list[Record], size: int) -> int:
+    """A step is a threshold, so it takes in every edge that is as strong as its weakest."""
+    strengths = [(edge["reliable"], edge["intensity"], edge["implication_index"]) for edge in edges]
+    weakest = strengths[min(size, len(edges)) - 1]
+    return strengths.index(weakest) + strengths.count(weakest)

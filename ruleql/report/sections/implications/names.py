@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ruleql import printer
 from ruleql.report.phrases import Phrases
 from ruleql.report.reading import Reading
-from ruleql.text import shorten
+from ruleql.text import shorten, without_middle
 
 _FEATURE_LETTERS = 44
 _ANSWER_LETTERS = 90
@@ -29,14 +29,9 @@ class Names:
     def label(self, variable: str) -> str:
         """It is the feature's name that gives way, since the answer is what tells variables apart."""
         if self.is_graded(variable):
-            return self._say("graded_variable", question=_without_middle(self._graded[variable], _FEATURE_LETTERS))
+            return self._say("graded_variable", question=without_middle(self._graded[variable], _FEATURE_LETTERS))
         if not (condition := self._phrases.parts(variable)):
             return shorten(variable, _FEATURE_LETTERS + _ANSWER_LETTERS)
-        feature = _without_middle(condition.feature, _FEATURE_LETTERS)
-        answer = _without_middle(", ".join(condition.values), _ANSWER_LETTERS)
+        feature = without_middle(condition.feature, _FEATURE_LETTERS)
+        answer = without_middle(", ".join(condition.values), _ANSWER_LETTERS)
         return f"{feature} {self._say('label has') if condition.operator == 'has' else condition.operator} {answer}"
-
-
-def _without_middle(text: str, most: int) -> str:
-    """The rows of a grid, like long answers, often differ only at the end."""
-    return text if len(text) <= most else f"{text[: most // 2 - 1]}…{text[-(most // 2) :]}"

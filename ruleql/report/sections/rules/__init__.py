@@ -91,7 +91,7 @@ def _part(reading: Reading, rules: ChosenRules, sharing: int, parts: int) -> Ite
     if not reading.budget.is_brief:
         if rules.findings:
             yield Heading(reading.say("ranked_rules"), is_minor=True)
-        yield from rule_table(reading, rules)
+        yield from rule_table(reading, rules, sharing * parts)
         if part["classes"]:
             yield from groups(reading, part, sharing * parts)
     elif not part["findings"]:

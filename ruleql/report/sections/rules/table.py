@@ -2,40 +2,51 @@
 
 from collections.abc import Iterator
 
-from ruleql.report.blocks import Axis, Badge, Block, Cell, Column, Dot, Figure, Scatter, Sentence, Table
+from ruleql.report.blocks import Axis, Badge, Block, Cell, Column, Dot, Explorer, Figure, Scatter, Sentence, Table
 from ruleql.report.reading import Reading, Record, ratio
 from ruleql.report.sections.rules.choice import ChosenRules
 from ruleql.report.sections.rules.counterexamples import counterexamples
+from ruleql.report.sections.rules.entries import Entries
 from ruleql.report.wording import Wording
+from ruleql.sql.dialects import DUCKDB
 from ruleql.text import shorten
 
 _FEWEST_PLOTTED = 3
 _FEWEST_SEARCHED = 6
 _TEXT_COLUMNS = ("premise", "conclusion", "trust")
+_LOWEST_FIRST = ("rank", "index")
 _LEAST_LETTERS = {"premise": 24, "conclusion": 11, "matches": 16, "people": 16}
 _INTERVALS = 4
 _TICK_PERCENTS = (0.001, 0.01, 0.025, 0.1, 0.25, 0.5, 1, 2, 5, 10, 20, 25)
 
 
-def rule_table(reading: Reading, rules: ChosenRules) -> Iterator[Block]:
+def rule_table(reading: Reading, rules: ChosenRules, sharing: int) -> Iterator[Block]:
+    """`sharing` parts share the page."""
     say, part = reading.say, rules.part
     shown = sorted(rules.shown, key=lambda rule: (not rule["reliable"], rule["rank"]))
-    plotted = [rule for rule in shown if rule["confidence"] is not None and rule["support"] is not None]
-    if part["segment"] is None and len(plotted) >= _FEWEST_PLOTTED:
-        yield Figure(say("plot"), _scatter(say, plotted))
     if shown:
-        against = counterexamples(reading, rules)
-        rows = [_cells(say, rule, against[rule["rank"]], rules) for rule in shown]
-        yield Table(
-            label=say("rules", name=part["rule_set"]),
-            columns=[Column(say(f"head {key}"), key in _TEXT_COLUMNS, _LEAST_LETTERS.get(key, 0)) for key in rows[0]],
-            rows=[list(cells.values()) for cells in rows],
-            search_prompt=say("search_rules") if len(rows) >= _FEWEST_SEARCHED else "",
-        )
+        entries = Entries(reading, rules, shown, sharing)
+        if part["segment"] is None:
+            yield Sentence(say("rule_opens rounded" if say.rounded_to else "rule_opens"), "quiet")
+        plot = _plot(say, shown) if part["segment"] is None else None
+        yield Explorer(_table(reading, rules, shown), entries.all, entries.filters(), plot)
+        if entries.lacks_members:
+            yield Sentence(say("members of rules", table=DUCKDB.identifier(part["table_name"])), "quiet")
     if any(rule["unknown"] for rule in shown):
         yield Sentence(say("unknown_key"), "quiet")
     if len(shown) < rules.stored:
         yield Sentence(say("rules_shown", shown=len(shown), n=rules.stored), "quiet")
+
+
+def _table(reading: Reading, rules: ChosenRules, shown: list[Record]) -> Table:
+    say, against = reading.say, counterexamples(reading, rules)
+    rows = [_cells(say, rule, against[rule["rank"]], rules) for rule in shown]
+    columns = [
+        Column(say(f"head {key}"), key in _TEXT_COLUMNS, _LEAST_LETTERS.get(key, 0), key in _LOWEST_FIRST)
+        for key in rows[0]
+    ]
+    prompt = say("search_rules") if len(rows) >= _FEWEST_SEARCHED else ""
+    return Table(say("rules", name=rules.part["rule_set"]), columns, [list(cells.values()) for cells in rows], prompt)
 
 
 def _cells(say: Wording, rule: Record, against: str | None, rules: ChosenRules) -> dict[str, Cell]:
@@ -71,12 +82,16 @@ def _cells(say: Wording, rule: Record, against: str | None, rules: ChosenRules) 
     cells["intensity"] = measure("intensity", 3)
     cells["index"] = measure("implication_index", 2)
     trust = Badge(say("group reliable"), "good") if rule["reliable"] else Badge(say("group chance"), "caution")
-    cells["trust"] = Cell(trust, sort_key=1 if rule["p_adjusted"] is None else rule["p_adjusted"])
+    chosen_as = say("group worst") if rule["selected"] == "worst" else ""
+    cells["trust"] = Cell(trust, chosen_as, 1 if rule["p_adjusted"] is None else rule["p_adjusted"])
     return cells
 
 
-def _scatter(say: Wording, rules: list[Record]) -> Scatter:
-    widest = min(max(rule["support"] for rule in rules), 1)
+def _plot(say: Wording, shown: list[Record]) -> Figure | None:
+    rules = {row: rule for row, rule in enumerate(shown) if None not in (rule["confidence"], rule["support"])}
+    if len(rules) < _FEWEST_PLOTTED:
+        return None
+    widest = min(max(rule["support"] for rule in rules.values()), 1)
     step = next(percent for percent in _TICK_PERCENTS if percent * _INTERVALS >= widest * 100)
     decimals = len(f"{step:g}".partition(".")[2])
     ticks = range(_INTERVALS + 1)
@@ -90,7 +105,8 @@ def _scatter(say: Wording, rules: list[Record]) -> Scatter:
             y=rule["confidence"],
             hint=shorten(f"{rule['rank']}. {rule['premise']} → {rule['conclusion']}", 160),
             is_filled=rule["reliable"],
+            row=row,
         )
-        for rule in rules
+        for row, rule in rules.items()
     ]
-    return Scatter(support, confidence, dots)
+    return Figure(say("plot"), Scatter(support, confidence, dots))

@@ -1,0 +1,72 @@
+"""What the page says around its filters, its lists of members and its groups."""
+
+MESSAGES = {
+    "filter outcome": ("Outcome", "Kết quả"),
+    "filter question": ("Question", "Câu hỏi"),
+    "filter answer": ("Answer", "Câu trả lời"),
+    "filter any": ("Any", "Tất cả"),
+    "filter clear": ("Clear", "Bỏ lọc"),
+    "filter count": ("# of the {n:rule|rules} on this page", "# trong {n} luật trên trang này"),
+    "answer !=": ("not {value}", "không phải {value}"),
+    "answer lacks": ("without {value}", "không có {value}"),
+    "rule_opens": ("Open a rule for its counts and its people.", "Mở một luật để xem số đếm và danh sách người."),
+    "rule_opens rounded": ("Open a rule for its counts.", "Mở một luật để xem số đếm."),
+    "rule_counts": ("{conclusion}: {evidence}.", "{conclusion}: {evidence}."),
+    "members": ("Members: {n}", "Thành viên: {n}"),
+    "members against": ("Counter-examples: {n}", "Phản ví dụ: {n}"),
+    "members cut": ("{title}; only the first {n} are here", "{title}; ở đây chỉ có {n} mục đầu"),
+    "members copy": ("Copy", "Sao chép"),
+    "members copied": ("Copied", "Đã chép"),
+    "members save": ("Save", "Lưu tệp"),
+    "members held out": (
+        "The lists include {n:person who was|people who were} held out, and so not counted above.",
+        "Danh sách gồm cả {n} người được giữ lại để kiểm tra, nên không có trong số đếm ở trên.",
+    ),
+    "members counted": (
+        "The lists count rows, and a row may stand for several people.",
+        "Danh sách đếm theo dòng; một dòng có thể ứng với nhiều người.",
+    ),
+    "members of rules": (
+        "Some lists of people are cut or left out, for lack of room. For a whole one, give `ruleql sql` the query `select object from data.{table} where …`, with the rule's `predicate` from the table `rules`.",
+        "Vì thiếu chỗ, một số danh sách bị cắt bớt hoặc lược bỏ. Để lấy đủ, hãy chạy `ruleql sql` với câu `select object from data.{table} where …`, điền `predicate` của luật trong bảng `rules`.",
+    ),
+    "members of group": (
+        "The table `class_members` has all whom the rules were found on, under class_id {number}.",
+        "Bảng `class_members` có đủ những người được dùng để tìm luật, ở class_id {number}.",
+    ),
+    "groups order": (
+        "The members of a group share an answer to every question. Groups are in order of their rate of {conclusion}, the highest first[; overall it is {base:~%}].",
+        "Thành viên một nhóm có chung câu trả lời ở mọi câu hỏi. Các nhóm xếp theo tỉ lệ {conclusion}, từ cao đến thấp[; tỉ lệ chung là {base:~%}].",
+    ),
+    "groups overlap": (
+        "Groups overlap: {n:person is|people are} in more than one, so their sizes do not add up.",
+        "Các nhóm giao nhau: {n} người thuộc nhiều nhóm, nên không thể cộng sĩ số các nhóm.",
+    ),
+    "groups may overlap": (
+        "A person may be in several groups, or in none of these.",
+        "Một người có thể thuộc nhiều nhóm, hoặc không thuộc nhóm nào ở đây.",
+    ),
+    "groups held out": (
+        "Those who were held out are included here, so the figures differ from the rules'.",
+        "Ở đây tính cả những người được giữ lại để kiểm tra, nên số liệu khác với bảng luật.",
+    ),
+    "groups without held out": (
+        "Those who were held out are not included.",
+        "Không tính những người được giữ lại để kiểm tra.",
+    ),
+    "groups without rate": (
+        "A group shows a rate only where it gave a rule.",
+        "Chỉ nhóm nào sinh ra luật mới có tỉ lệ.",
+    ),
+    "groups left out": ("{n:person is|people are} in none of these groups", "{n} người không thuộc nhóm nào ở đây"),
+    "groups left out why": (
+        "Their own groups are too small for `min support`[, or among the {n} that are not shown].",
+        "Nhóm của họ quá nhỏ so với `min support`[, hoặc nằm trong {n} nhóm không hiện ở đây].",
+    ),
+    "graph question": ("Only the implications of", "Chỉ xem các quan hệ của"),
+    "graph every question": ("every question", "mọi câu hỏi"),
+    "graph questions cut": (
+        "The {n} questions with the strongest implications can be chosen.",
+        "Có thể chọn trong {n} câu hỏi có quan hệ mạnh nhất.",
+    ),
+}
