@@ -9,7 +9,7 @@ demo: .venv/has-base
 test: .venv/has-test
 	$(BIN)/pytest -n auto
 
-# Needs PostgreSQL's server programs, Java 17 or later, and Chromium. Starts and stops its own servers.
+# Needs PostgreSQL's server programs, Java 17 or later, Chromium and Firefox ESR. Starts and stops its own servers.
 test-servers: .venv/has-test .venv/has-servers
 	$(BIN)/pytest -m servers
 

@@ -45,7 +45,8 @@ def weighted():
 @pytest.mark.parametrize("lang", ["en", "vi"])
 @pytest.mark.parametrize("report", [terminal, page])
 def test_no_scaled_weight_is_shown(weighted, report, lang):
-    assert not re.search(r"(?<![\w.,])(98|102|77|123)(?![\w%.,:])", report(weighted, lang).partition("rows {")[0])
+    without_keys = re.sub(r"(\b\d+ ){5,}", "", report(weighted, lang).partition("rows {")[0])
+    assert not re.search(r"(?<![\w.,])(98|102|77|123)(?![\w%.,:])", without_keys)
 
 
 @pytest.mark.parametrize(

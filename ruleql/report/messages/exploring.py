@@ -43,8 +43,8 @@ MESSAGES = {
         "Các nhóm giao nhau: {n} người thuộc nhiều nhóm, nên không thể cộng sĩ số các nhóm.",
     ),
     "groups may overlap": (
-        "A person may be in several groups, or in none of these.",
-        "Một người có thể thuộc nhiều nhóm, hoặc không thuộc nhóm nào ở đây.",
+        "Groups may overlap, and may leave some people out.",
+        "Các nhóm có thể giao nhau, và có thể có người không thuộc nhóm nào.",
     ),
     "groups held out": (
         "Those who were held out are included here, so the figures differ from the rules'.",
@@ -58,7 +58,7 @@ MESSAGES = {
         "A group shows a rate only where it gave a rule.",
         "Chỉ nhóm nào sinh ra luật mới có tỉ lệ.",
     ),
-    "groups left out": ("{n:person is|people are} in none of these groups", "{n} người không thuộc nhóm nào ở đây"),
+    "groups left out": ("{n:person is|people are} outside these groups", "{n} người không thuộc nhóm nào ở đây"),
     "groups left out why": (
         "Their own groups are too small for `min support`[, or among the {n} that are not shown].",
         "Nhóm của họ quá nhỏ so với `min support`[, hoặc nằm trong {n} nhóm không hiện ở đây].",

@@ -26,13 +26,6 @@ _MEMBERS = f"""
     SELECT class_id, count(*) AS members, min_by(object, ({KEY_ORDER}), {{most}}) AS objects
     FROM class_members WHERE {{part}} AND {{classes}} GROUP BY class_id
 """
-# `classes` has no predicate, and `class_members` nobody who was held out.
-_TESTS = """
-    SELECT class_id, string_agg(predicate, ' AND ') AS predicate FROM (
-        SELECT class_id, unnest(condition_ids) AS condition_id
-        FROM store.classes JOIN store.premises USING (premise_id) WHERE part = {part} AND {classes})
-    JOIN store.conditions USING (condition_id) GROUP BY class_id
-"""
 
 
 class _Group(NamedTuple):
@@ -68,8 +61,8 @@ def groups(reading: Reading, part: Record, sharing: int) -> Iterator[Block]:
     lists, unshown = KeyLists(say, _KEY_LETTERS_ON_A_PAGE // sharing), _stored(reading, part) - len(classes)
 
     outside: list[Block] = []
-    # Format 1 does not have its conditions as SQL.
-    if roster := Roster.of(reading, part) if reading.run["format_version"] > 1 else None:
+    # A class has no predicate in format 1.
+    if roster := classes[0]["predicate"] and Roster.of(reading, part):
         census = _Census(reading, part, roster, classes, outcomes[:_OUTCOMES])
         found, remarks = census.groups, census.remarks()
         outside = list(census.left_out(lists, unshown))
@@ -97,9 +90,7 @@ class _Census:
         self, reading: Reading, part: Record, roster: Roster, classes: list[Record], outcomes: list[Record]
     ) -> None:
         self._say, self._roster = reading.say, roster
-        query = _TESTS.format(part=part["part"], classes=among("class_id", (group["class_id"] for group in classes)))
-        tests = {found["class_id"]: found["predicate"] for found in reading.records(query)}
-        members = roster.satisfying([tests[group["class_id"]] for group in classes])
+        members = roster.satisfying([group["predicate"] for group in classes])
         concluding = roster.satisfying([rule["conclusion_predicate"] for rule in outcomes])
         self._concluding = {rule["decision"]: rows for rule, rows in zip(outcomes, concluding, strict=True)}
         self._times = sum((rows.astype(int) for rows in members[1:]), members[0].astype(int))

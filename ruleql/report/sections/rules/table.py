@@ -15,7 +15,7 @@ _FEWEST_PLOTTED = 3
 _FEWEST_SEARCHED = 6
 _TEXT_COLUMNS = ("premise", "conclusion", "trust")
 _LOWEST_FIRST = ("rank", "index")
-_LEAST_LETTERS = {"premise": 24, "conclusion": 11, "matches": 16, "people": 16}
+_LEAST_LETTERS = {"premise": 24, "conclusion": 11, "matches": 12, "people": 12}
 _INTERVALS = 4
 _TICK_PERCENTS = (0.001, 0.01, 0.025, 0.1, 0.25, 0.5, 1, 2, 5, 10, 20, 25)
 
