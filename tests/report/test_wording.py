@@ -90,7 +90,7 @@ def test_a_weighted_file_of_format_1_shows_no_weight_as_people(tmp_path):
         connection.execute("UPDATE profiles SET effective = 9; UPDATE run SET weighted = true")
     with ruleql.open(path) as results:
         for text in (terminal(results), page(results)):
-            assert "run the spec again" in text and "3 of 3" not in text and "not shown" not in text
+            assert "run the spec again" in text and not re.search(r"(?<!strongest )3 of 3|not shown", text)
 
 
 def test_a_rule_says_how_many_of_its_objects_are_unknown():

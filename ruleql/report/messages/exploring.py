@@ -13,7 +13,7 @@ MESSAGES = {
     "rule_opens rounded": ("Open a rule for its counts.", "Mở một luật để xem số đếm."),
     "rule_counts": ("{conclusion}: {evidence}.", "{conclusion}: {evidence}."),
     "members": ("Members: {n}", "Thành viên: {n}"),
-    "members against": ("Counter-examples: {n}", "Phản ví dụ: {n}"),
+    "members against": ("Counter-examples: {n}", "Ngoại lệ: {n}"),
     "members cut": ("{title}; only the first {n} are here", "{title}; ở đây chỉ có {n} mục đầu"),
     "members copy": ("Copy", "Sao chép"),
     "members copied": ("Copied", "Đã chép"),
@@ -35,8 +35,8 @@ MESSAGES = {
         "Bảng `class_members` có đủ những người được dùng để tìm luật, ở class_id {number}.",
     ),
     "groups order": (
-        "The members of a group share an answer to every question. Groups are in order of their rate of {conclusion}, the highest first[; overall it is {base:~%}].",
-        "Thành viên một nhóm có chung câu trả lời ở mọi câu hỏi. Các nhóm xếp theo tỉ lệ {conclusion}, từ cao đến thấp[; tỉ lệ chung là {base:~%}].",
+        "The members of a group share an answer to every question. First come the groups where most often {conclusion}[, which holds for {base:~%} overall].",
+        "Thành viên một nhóm có chung câu trả lời ở mọi câu hỏi. Các nhóm được xếp từ cao đến thấp theo tỉ lệ trường hợp {conclusion}[; tỉ lệ chung là {base:~%}].",
     ),
     "groups overlap": (
         "Groups overlap: {n:person is|people are} in more than one, so their sizes do not add up.",
