@@ -79,12 +79,12 @@ class Results(StoredResults):
         with own_errors():
             save_text(Path(path), dot(self))
 
-    def to_xlsx(self, path: PathLike) -> None:
-        """Every table as a sheet of one workbook."""
+    def to_xlsx(self, path: PathLike, lang: str = "en") -> None:
+        """Every table as a sheet of one workbook. `lang` is that of the laid-out crosstabs."""
         from ruleql.report.exports import save_workbook
 
         with own_errors():
-            save_workbook(self, Path(path))
+            save_workbook(self, Path(path), lang)
 
     def to_csv(self, folder: PathLike) -> None:
         """Every table as a file in a folder."""

@@ -3,6 +3,7 @@
 import os
 import sys
 from enum import StrEnum
+from functools import partial
 from importlib import import_module
 from io import StringIO
 from pathlib import Path
@@ -313,7 +314,8 @@ def _export(
 ) -> None:
     if html:
         results.to_html(html, lang)
-    for path, save in ((xlsx, results.to_xlsx), (csv, results.to_csv), (dot, results.to_dot)):
+    to_xlsx = partial(results.to_xlsx, lang=lang)
+    for path, save in ((xlsx, to_xlsx), (csv, results.to_csv), (dot, results.to_dot)):
         if path:
             with show_progress() as progress:
                 progress(f"Writing {path}")

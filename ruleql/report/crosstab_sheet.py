@@ -27,8 +27,8 @@ _STYLES: dict[str, dict[str, Any]] = {
 }
 
 
-def write_crosstab(book: Any, sheet: Any, layout: Layout) -> None:
-    writer = _Writer(sheet, {name: book.add_format(style) for name, style in _STYLES.items()}, layout)
+def write_crosstab(book: Any, sheet: Any, layout: Layout, say: Wording) -> None:
+    writer = _Writer(sheet, {name: book.add_format(style) for name, style in _STYLES.items()}, layout, say)
     writer.head()
     panels = layout.panels(list(layout.questions))
     for feature, rows in layout.questions.items():
@@ -38,10 +38,10 @@ def write_crosstab(book: Any, sheet: Any, layout: Layout) -> None:
 class _Writer:
     """Rows are written in order, since the workbook keeps only the current one in memory."""
 
-    def __init__(self, sheet: Any, styles: dict[str, Any], layout: Layout) -> None:
+    def __init__(self, sheet: Any, styles: dict[str, Any], layout: Layout, say: Wording) -> None:
         self._sheet, self._styles, self._layout = sheet, styles, layout
         self._groups = [group for groups in layout.banners.values() for group in groups][:_MOST_GROUPS]
-        self._say = Wording("en")
+        self._say = say
         self._lines = count()
 
     def _row(self, label: str, style: str, cells: Iterable[tuple[str | float | None, str]] = ()) -> int:

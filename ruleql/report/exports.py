@@ -15,6 +15,7 @@ from ruleql.diagnostics import data_error
 from ruleql.report.crosstab_layout import Layout, crosstab_layouts
 from ruleql.report.crosstab_sheet import write_crosstab
 from ruleql.report.files import SIGNATURE, replacing
+from ruleql.report.wording import Wording
 from ruleql.results.reader import StoredResults
 from ruleql.results.schema import PUBLIC
 from ruleql.results.workspace import replace_together, workspace
@@ -130,25 +131,30 @@ def save_table(relation: duckdb.DuckDBPyRelation, name: str, path: Path) -> None
         write_csv(relation, out)
 
 
-def save_workbook(results: StoredResults, path: Path) -> None:
+def save_workbook(results: StoredResults, path: Path, language: str) -> None:
     tables = _exported(results) | {"scores": _SCORES_WITH_WORDS}
     _save_sheets(
         ((name, results.sql(f"FROM {table}")) for name, table in tables.items()),
         path,
         crosstab_layouts(results.records),
+        language,
     )
 
 
 def _save_sheets(
-    tables: Iterable[tuple[str, duckdb.DuckDBPyRelation]], path: Path, crosstabs: Iterable[Layout] = ()
+    tables: Iterable[tuple[str, duckdb.DuckDBPyRelation]],
+    path: Path,
+    crosstabs: Iterable[Layout] = (),
+    language: str = "en",
 ) -> None:
     import xlsxwriter
 
+    say = Wording(language)
     with replacing(path) as file:
         as_text = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True, "tmpdir": file.parent, **as_text})
         for layout in crosstabs:
-            write_crosstab(book, _new_sheet(book, f"Crosstab {layout.profile}"), layout)
+            write_crosstab(book, _new_sheet(book, say("crosstab_sheet", name=layout.profile)), layout, say)
         overflow: list[tuple[str, int, str, str]] = []
         for name, relation in tables:
             if len(relation.columns) > _SHEET_COLUMNS:

@@ -2,6 +2,7 @@
 
 MESSAGES = {
     "crosstab": ("Crosstab of {name}", "Bảng chéo của {name}"),
+    "crosstab_sheet": ("Crosstab {name}", "Bảng chéo {name}"),
     "crosstab_by": ("By {banner}", "Theo {banner}"),
     "changes": ("What changed", "Những thay đổi"),
     "differences_found": (

@@ -5,6 +5,7 @@ MESSAGES = {
     "source": ("{name}: {n:~row|rows}[ from {location}]", "{name}: {n:~} dòng[ từ {location}]"),
     "source_unread": ("{name}: [{location}, ]not used", "{name}: [{location}, ]không dùng đến"),
     "profile": ("{name}: {n:~person|people}", "{name}: {n:~} đối tượng"),
+    "applied profile": ("{name} in {source}", "{name} trong {source}"),
     "persons": (
         "They are the rows of {n:~person|persons}; tests and intervals allow for that.",
         "Các dòng này thuộc về {n:~người|người}; kiểm định và khoảng ước lượng đã tính đến điều đó.",

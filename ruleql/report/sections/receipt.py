@@ -19,7 +19,8 @@ def _items(reading: Reading) -> Iterator[Item]:
         yield _item(line, reading.notes("source", name))
     for name, profile in reading.profiles.items():
         named = reading.of_profile(name)
-        yield _item(named.say("profile", name=name, n=profile["objects"]), _profile_remarks(named, profile))
+        line = named.say("profile", name=_profile_name(reading, profile), n=profile["objects"])
+        yield _item(line, _profile_remarks(named, profile))
     for name, table in reading.tables.items():
         named = reading.of_table(name)
         if notes := named.notes("table", name):
@@ -29,6 +30,14 @@ def _items(reading: Reading) -> Iterator[Item]:
         yield Item(say("rounded", step=say.rounded_to))
     elif not reading.run["rows_stored"]:
         yield Item(say("hidden"))
+
+
+def _profile_name(reading: Reading, profile: Record) -> str:
+    """The copy that `apply` makes of a profile is stored under an English name."""
+    name: str = profile["profile"]
+    original = name.removesuffix(f" in {profile['source']}")
+    is_copy = original != name and original in reading.profiles
+    return reading.say("applied profile", name=original, source=profile["source"]) if is_copy else name
 
 
 def _profile_remarks(reading: Reading, profile: Record) -> list[str]:
