@@ -135,6 +135,11 @@ class Profile(NamedTuple):
         """A feature or a filter."""
         return self.features.get(name) or self.filters[name]
 
+    def tested(self) -> set[str]:
+        """The features that its `where`, or any `when`, tests."""
+        premises = (self.where, *(feature.when for feature in self.features.values()))
+        return {self.feature(test.feature).label for premise in premises for test in premise}
+
     @property
     def is_stacked(self) -> bool:
         """Whether it reads several sources."""

@@ -13,7 +13,7 @@ import typer
 
 import ruleql
 from ruleql import warmup
-from ruleql.cli.console import reporting, say, say_as_is, show_progress, speak, translate
+from ruleql.cli.console import data_stream, reporting, say, say_as_is, show_progress, speak, translate
 
 if TYPE_CHECKING:
     from ruleql.api import Results
@@ -284,9 +284,7 @@ def _near(path: Path) -> Path:
 
 
 def _print_text(text: str) -> None:
-    from ruleql.text import printable
-
-    print(printable(text) if sys.stdout.isatty() else text, end="")
+    data_stream().write(text)
 
 
 def _show_spec(text: str, saved_as: Path | None) -> None:
@@ -300,7 +298,7 @@ def _show(results: "Results", form: ReportFormat, lang: Language) -> None:
     if form == ReportFormat.json:
         from ruleql.report.exports import write_all_json
 
-        write_all_json(results, sys.stdout)
+        write_all_json(results, data_stream())
     else:
         from rich.console import Console
 

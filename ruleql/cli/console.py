@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from threading import Timer
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 import typer
 
@@ -43,6 +43,16 @@ def say(message: str) -> None:
 def say_as_is(message: str) -> None:
     sys.stdout.flush()
     print(printable(message), file=sys.stderr)
+
+
+class _Harmless(io.StringIO):
+    def write(self, text: str) -> int:
+        return sys.stdout.write(printable(text))
+
+
+def data_stream() -> TextIO:
+    """Standard output. A pipe gets the cells as they are, and a terminal gets none that could steer it."""
+    return _Harmless() if sys.stdout.isatty() else sys.stdout
 
 
 @contextmanager

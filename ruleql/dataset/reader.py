@@ -59,6 +59,8 @@ class FeatureReader:
         self._gathered = gathered
         self._codes: dict[str, str] = {}
         self._decimal_marks: dict[str, str] = {}
+        self.percentages: set[str] = set()
+        """The numbers that are written as percentages."""
 
     def answer_cells(self, features: Sequence[Feature]) -> list[str]:
         """Each feature's cell, whether or not the object was asked."""
@@ -99,6 +101,8 @@ class FeatureReader:
             texts, folded = spellings(list({row[at] or "" for row in first_rows})), set(map(fold, special))
             found = likely_format([text for text in texts if text.casefold() not in folded], feature.decimal)
             self._decimal_marks[feature.name] = found.decimal
+            if found.unit == "%":
+                self.percentages.add(feature.name)
             dialect = self.relation.database.dialect
             number = sql_numbers.written_as(dialect, cell, found.decimal, found.separators, found.unit)
             numbers[feature.name] = sql_numbers.other_than(number, filter(None, plain_numbers(special, found.decimal)))

@@ -28,6 +28,8 @@ def cleaning_remarks(reader: FeatureReader, feature: Feature) -> Iterator[Remark
         yield Remark(
             f"sent_to_{feature.otherwise}", sum(cleaned.strays.values()), wordless_listing(cleaned.strays, 5), name
         )
+    if name in reader.percentages:
+        yield Remark("percentages", feature=name)
     if cleaned.lone_bin:
         yield Remark("lone_bin", detail=cleaned.lone_bin, feature=name)
     if not (feature.is_set or feature.domain) and (separator := _joining(cleaned.answers.values[:_LOOKED_AT])):

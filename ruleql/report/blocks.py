@@ -96,6 +96,13 @@ class Bars(NamedTuple):
     """Where the page draws an upright line through the bars."""
 
 
+class Rates(NamedTuple):
+    """A picture of a rate beside everyone's. The terminal leaves it out, so a sentence must say both."""
+
+    group: Bar
+    everyone: Bar
+
+
 class Card(NamedTuple):
     """A few blocks about one thing."""
 
@@ -265,6 +272,7 @@ Block: TypeAlias = (
     | Listing
     | Table
     | Bars
+    | Rates
     | Cards
     | Tree
     | Figure
@@ -288,6 +296,12 @@ class Section(NamedTuple):
     """Whether its summary stands before the others."""
     caveat: str = ""
     """Said once under the summaries, however many sections have it."""
+    summary_title: str = ""
+    """Without the names that the spec gives."""
+    shorter: Iterable[Sequence[Block]] = ()
+    """Ever shorter summaries, for a brief that would pass one page."""
+    terms: Sequence[str] = ()
+    """The technical words in its body, by their keys in the glossary."""
 
 
 def sentences(texts: Iterable[str], tone: Tone = "plain") -> list[Block]:

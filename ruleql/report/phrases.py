@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ruleql.report.reading import Reading
+from ruleql.report.wording import Wording
+from ruleql.sql.dialects import DUCKDB
 from ruleql.text import NUMBER, shorten
 
 _SYNONYMS = {"in": "=", "has any": "has", "has all": "has"}
@@ -32,6 +34,7 @@ class Phrases:
     """Some conditions of one decision table, ready to be put into words."""
 
     def __init__(self, reading: Reading, table: str, texts: Iterable[str]) -> None:
+        self._reading, self._table = reading, table
         self._say = reading.say
         self._is_brief = reading.budget.is_brief
         self._features = reading.features(table)
@@ -44,10 +47,36 @@ class Phrases:
         if not (condition := self._conditions.get(text)):
             return shorten(text, 200)
         question, operator = self.question(condition.feature), condition.operator
+        if self._is_only_zero(condition):
+            operator = "="
         if _is_numeric(condition) and operator in _LOWER + _UPPER:
             return self._say("bounded", question=question, bound=self._bound(condition))
         values = self._say.series(self._values(condition), last=_LAST_WORDS.get(operator, "or"))
         return self._say(f"op {_SYNONYMS.get(operator, operator)}", question=question, values=values)
+
+    def joined(self, texts: list[str]) -> str:
+        return f" {self._say('and')} ".join(self.premise(texts))
+
+    def answer(self, feature: str, value: str) -> str:
+        """That of a segment."""
+        key = "op has" if self._features.get(feature, {}).get("kind") == "set" else "op ="
+        return self._say(key, question=self.question(feature), values=shorten(value, 80))
+
+    def outcome(self) -> str:
+        """The question of the decision."""
+        return self.question(self._reading.decision(self._table)["feature"])
+
+    def giveaways(self) -> list[str]:
+        """Where there are conditions, only of the features that they test."""
+        tested = {condition.feature for condition in self._conditions.values()}
+        notes = [note for note in self._reading.giveaways(self._table) if note["feature"] in tested or not tested]
+        return [
+            self._say("giveaway", question=self.question(note["feature"]), outcome=self.outcome(), n=note["amount"])
+            for note in notes[: self._reading.budget.notes]
+        ]
+
+    def amounts(self, feature: str) -> Wording:
+        return self._reading.amounts(self._reading.tables[self._table]["profile"], feature)
 
     def premise(self, texts: list[str]) -> list[str]:
         """A phrase for each condition, but one for the two ends of an interval."""
@@ -75,13 +104,23 @@ class Phrases:
             )
         return None
 
+    def _is_only_zero(self, condition: StoredCondition) -> bool:
+        """Whether it says "at most 0" of a number that is never below 0. Only the rows can tell."""
+        reading, feature = self._reading, self._features.get(condition.feature)
+        has_rows = reading.run["rows_stored"] and not reading.tables[self._table]["cluster_query"]
+        if not (has_rows and feature and condition.operator == "<=" and condition.values == ["0"]):
+            return False
+        lowest = f"min(try_cast({DUCKDB.identifier(feature['column_name'])} AS DOUBLE))"
+        [found] = reading.records(f"SELECT {lowest} AS lowest FROM data.{DUCKDB.identifier(self._table)}")
+        return bool(found["lowest"] == 0)
+
     def _is_number(self, condition: StoredCondition) -> bool:
         kind = self._features.get(condition.feature, {}).get("kind")
         return kind == "number" and _is_numeric(condition)
 
     def _values(self, condition: StoredCondition) -> list[str]:
         if self._is_number(condition):
-            return [self._say.exact(float(value)) for value in condition.values]
+            return [self.amounts(condition.feature).exact(float(value)) for value in condition.values]
         return [shorten(value, 80) for value in condition.values]
 
     def _bound(self, condition: StoredCondition) -> str:

@@ -75,6 +75,12 @@ class Reading:
     def of_table(self, name: str) -> "Reading":
         return self.of_profile(self.tables[name]["profile"])
 
+    def amounts(self, profile: str, feature: str) -> Wording:
+        """The wording for this feature's numbers."""
+        notes = self._notes["profile", profile]
+        is_percentage = any((note["kind"], note["feature"]) == ("percentages", feature) for note in notes)
+        return self.say.in_percent() if is_percentage else self.say
+
     def records(self, query: str, *parameters: object) -> list[Record]:
         return self._results.records(query, *parameters)
 
@@ -95,8 +101,11 @@ class Reading:
         """If so, its counts are sums of weights, and a reader must be given `people` instead."""
         return self.profiles[self.tables[table]["profile"]]["effective"] is not None
 
-    def notes(self, scope: str, name: str, *, giveaways: bool = False) -> list[str]:
-        notes = [note for note in self._notes[scope, name] if (note["kind"] == "giveaway") == giveaways]
+    def giveaways(self, table: str) -> list[Record]:
+        return [note for note in self._notes["table", table] if note["kind"] == "giveaway"]
+
+    def notes(self, scope: str, name: str) -> list[str]:
+        notes = [note for note in self._notes[scope, name] if note["kind"] != "giveaway"]
         said = list(map(self.note, notes[: self.budget.notes]))
         return said + self.more(len(notes) - len(said), "notes")
 
@@ -105,4 +114,8 @@ class Reading:
 
     def more(self, left_out: int, table: str) -> list[str]:
         """Where to find what there is no room for, if there is any."""
-        return [self.say("more", n=left_out, table=table)] if left_out > 0 else []
+        return [self.say("more", n=left_out, table=self.pointer(table))] if left_out > 0 else []
+
+    def pointer(self, table: str) -> str | None:
+        """A table of the results, to name to a reader who has them. The page travels without them."""
+        return table if self.budget.is_brief else None

@@ -12,6 +12,7 @@ from ruleql.report import blocks
 from ruleql.report.blocks import Block, Tone
 from ruleql.report.reading import Budget, Reading
 from ruleql.report.sections import statement_sections
+from ruleql.report.sections.glossary import glossary
 from ruleql.report.sections.receipt import receipt
 from ruleql.results.reader import StoredResults
 from ruleql.text import printable, shorten
@@ -51,7 +52,7 @@ def print_report(results: StoredResults, console: Console, language: str) -> Non
     screen = Screen(max(min(console.width, _WIDEST), _NARROWEST))
     screen.paragraph(reading.run["spec_name"], 0, "bold")
     sections = statement_sections(reading)
-    for section in [receipt(reading), *sections]:
+    for section in [receipt(reading), *sections, *glossary(reading, sections)]:
         screen.section(section)
     if not sections:
         screen.line()
@@ -123,7 +124,7 @@ class Screen:
                     self.line((" " * indent + line, ""))
             case blocks.Explorer():
                 self._table(block.table, indent)
-            case blocks.Figure() | blocks.Steps() | blocks.Choice():
+            case blocks.Rates() | blocks.Figure() | blocks.Steps() | blocks.Choice():
                 pass
             case _:
                 assert_never(block)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from copy import copy
+from decimal import Decimal
 from math import floor, isfinite, log10
 from string import Formatter
 from typing import Any
@@ -29,6 +31,13 @@ class Wording(Formatter):
         self._column = LANGUAGES.index(language)
         self.nouns = nouns or (MESSAGES["person"][self._column], MESSAGES["people"][self._column])
         """What one object is called, and several."""
+        self._is_percentage = False
+
+    def in_percent(self) -> "Wording":
+        """For a number that was written as a percentage: its amounts and limits read as they were written."""
+        say = copy(self)
+        say._is_percentage = True
+        return say
 
     def __call__(self, key: str, /, **fields: object) -> str:
         def if_known(part: re.Match[str]) -> str:
@@ -70,7 +79,9 @@ class Wording(Formatter):
     def exact(self, value: float) -> str:
         """A limit, with every digit. Four digits are not grouped, since they may be a year."""
         text = number_text(value)
-        if abs(value) >= 10_000:
+        if self._is_percentage:
+            text = number_text(Decimal(text) * 100) + "%"
+        elif abs(value) >= 10_000:
             whole, point, decimals = text.partition(".")
             text = f"{int(whole):,}{point}{decimals}"
         return text.translate(_DECIMAL_COMMA) if self.language == "vi" else text

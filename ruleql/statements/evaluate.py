@@ -24,11 +24,12 @@ def run(context: Context) -> None:
         judge = context.inputs.judge(context.spec.profiles[name])
         population, judgements = judge.sample.population, judge.features()
         verdicts = zip(judgements, judge.are_conclusive(judgements), judge.values(judgements), strict=True)
+        filters = population.profile.tested()
         for judgement, conclusive, values in verdicts:
             subject: dict[str, Any] = {"profile": name, "feature": judgement.answers.name}
             if judge.by and judgement.segment is not None:
                 subject["segment"] = Quoted(judge.by.values[judgement.segment], judgement.mass.people.sum())
-            _store_feature(context, judge.sample, subject, judgement, conclusive)
+            _store_feature(context, judge.sample, subject, judgement, conclusive, judgement.answers.name in filters)
             if not judgement.answers.feature.is_number:
                 _store_values(context, population, subject, judgement, values)
             elif judgement.distribution:
@@ -48,7 +49,12 @@ def _store_pairs(context: Context, sample: Sample, settings: Evaluation) -> None
 
 
 def _store_feature(
-    context: Context, sample: Sample, subject: dict[str, Any], judgement: Judgement, conclusive: bool | None
+    context: Context,
+    sample: Sample,
+    subject: dict[str, Any],
+    judgement: Judgement,
+    conclusive: bool | None,
+    is_filter: bool,
 ) -> None:
     answers, mass, top, answered = judgement.answers, judgement.mass, judgement.top, judgement.answered
     predicts, domain_size, optional = None, len(answers.values), judgement.counts[judgement.optional]
@@ -75,6 +81,7 @@ def _store_feature(
         conclusive=conclusive,
         question=answers.feature.question,
         is_set=answers.feature.is_set,
+        is_filter=is_filter,
         predicts=predicts,
     )
 

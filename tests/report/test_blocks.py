@@ -22,6 +22,7 @@ ONE_OF_EACH = [
     blocks.Listing([blocks.Item(TEXT, [blocks.bullets([TEXT])], number=1)]),
     blocks.Table(TEXT, [blocks.Column(TEXT)], [[blocks.Cell(TEXT, TEXT)], [blocks.Cell(BADGE)]], TEXT),
     blocks.Bars([blocks.Bar(TEXT, 0.5, TEXT, TEXT, TEXT)], 0.9),
+    blocks.Rates(blocks.Bar(TEXT, 0.5, TEXT, TEXT), blocks.Bar(TEXT, 0.2, TEXT, TEXT)),
     blocks.Cards([blocks.Card(TEXT, BADGE, [blocks.Sentence(TEXT)])]),
     blocks.Tree(TEXT, [blocks.Branch(TEXT, (blocks.Branch(TEXT), blocks.Branch(TEXT)))]),
     PLOT,
@@ -53,7 +54,7 @@ def test_every_block_has_an_example():
 def test_text_stays_text_in_every_block(block):
     page, text = elements([block]), printed(block)
     assert "&lt;u&gt;[b]" in page and "<u>" not in page and "\x1b" not in page + text
-    assert "<u>[b]" in text or isinstance(block, blocks.Figure | blocks.Steps | blocks.Choice)
+    assert "<u>[b]" in text or isinstance(block, blocks.Rates | blocks.Figure | blocks.Steps | blocks.Choice)
 
 
 def test_a_table_too_wide_for_the_terminal_goes_row_by_row():

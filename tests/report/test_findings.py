@@ -34,33 +34,36 @@ def students(settings="conclude {left}", profile="", more="", **options):
 def test_findings_lead_with_what_each_adds(report):
     text = report(students())
     sentences = [
-        "“y” is left: 18% of all",
-        "where “units” is at most 1 90% of 100 (83% to 94%), against 18%",
-        "then, of the rest, where “fees” is unpaid 80% of 50 (67% to 89%), against 18%; 86% of all 70 who fit it",
-        "Together they point to 15% of all, who include 72% of those with this outcome.",
+        "“y” is left for 18% of the 1,000 people. That rises to:",
+        "90% of the 100 people for whom “units” is at most 1",
+        "80% of the 50 other people for whom “fees” is unpaid",
+        "Together these groups are 15% of the people, and have 72% of those with this outcome.",
         "Ranked rules",
     ]
     places = [text.index(sentence) for sentence in sentences]
     assert places == sorted(places)
+    assert "95% interval 83% to 94%" in text and "95% interval 67% to 89%; 86% of all 70 who fit it" in text
 
 
 def test_findings_in_vietnamese_under_weights_and_rounded():
-    assert "khi “units” không quá 1 90% trong 100 đối tượng" in terminal(students(), "vi")
-    assert "90% (weighted) of 100 people" in terminal(students(profile="weight by w;"))
-    assert "about 80% of 50 (67% to 89%), against about 18%" in terminal(students(rows=False))
+    assert "90% trong số 100 người mà “units” không quá 1" in terminal(students(), "vi")
+    assert "90% (weighted) of the 100 people" in terminal(students(profile="weight by w;"))
+    assert "about 80% of about 50 other people for whom" in terminal(students(rows=False))
 
 
 @BOTH
 def test_the_held_out_are_the_others(report):
     text = report(students("conclude {left}; holdout 30%"))
-    found_on, held_out = re.search(r"at most 1 \d+% of (\d+) .*? Held out: \d+% of (\d+), against", text).groups()
+    found_on, held_out = re.search(
+        r"of the (\d+) people for whom “units” is at most 1 .*? Held out: \d+% of (\d+), against", text
+    ).groups()
     assert int(found_on) + int(held_out) == 100
 
 
 @BOTH
 def test_a_segment_has_its_own_base(report):
     """Of the 930 who paid, 120 leave."""
-    assert "“y” is left: 13% of this segment" in report(students("conclude {left}; by fees"))
+    assert "“y” is left for 13% of the 930 people" in report(students("conclude {left}; by fees"))
 
 
 @BOTH
@@ -73,7 +76,7 @@ def test_no_finding_is_said_plainly(report):
 
 @pytest.mark.parametrize(
     ("conclusion", "phrase"),
-    [("y != stayed", "“y” is not stayed: 18%"), ("y in {left, stayed}; conclude {left}", "“y” is left: 18%")],
+    [("y != stayed", "“y” is not stayed for 18%"), ("y in {left, stayed}; conclude {left}", "“y” is left for 18%")],
 )
 def test_any_conclusion_is_put_into_words(conclusion, phrase):
     assert phrase in terminal(students(f"conclude {conclusion}"))
@@ -86,7 +89,7 @@ def test_an_interval_is_one_phrase_and_a_number_has_its_mean(report):
     table T from P { conditions x; decision y }
     rules r from T { method search; conclude y < 5 }"""
     text = report(ruleql.run(rows + spec))
-    assert "“y” is under 5: 33% of all" in text and "where “x” is over 400 and at most 600" in text
+    assert "“y” is under 5 for 33% of" in text and "whom “x” is over 400 and at most 600" in text
     assert "their mean is 2, against 8" in text
 
 
@@ -127,7 +130,7 @@ def test_without_rows_a_number_has_no_extremes_and_no_gaps(report):
 @BOTH
 def test_a_rare_outcome_is_judged_against_chance(report):
     text = report(students(more="apply r to s"))
-    assert "A finding matches 150 of 1,000 objects (15%)" in text and "right for 130 of 150 (87%)" in text
+    assert "A finding matches 150 of 1,000 people (15%)" in text and "right for 130 of 150 (87%)" in text
     assert "the same answers would be right for 18%" in text and "Always answering" not in text
     assert "Always answering stayed would be right for 82%" in report(students("best 9", more="apply r to s"))
 

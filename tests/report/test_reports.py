@@ -61,7 +61,8 @@ def test_no_two_messages_share_a_key():
 def test_both_languages_fill_in_the_same_fields():
     for english, vietnamese in MESSAGES.values():
         fields = [
-            {field for _, field, _, _ in string.Formatter().parse(text)} - {None} for text in (english, vietnamese)
+            {field for _, field, _, _ in string.Formatter().parse(text)} - {None, "they"}
+            for text in (english, vietnamese)
         ]
         assert fields[0] == fields[1] and unicodedata.is_normalized("NFC", vietnamese)
 

@@ -81,7 +81,7 @@ def test_a_list_says_whom_it_selected_and_who_tied(learn, report):
     [(tied, taken)] = rows(results, f"select count(*), count(*) filter (selected) from scores where points = {edge}")
     [(found,)] = rows(results, "select selected_known_b from scorings")
     [(first, points)] = rows(results, "select object, points from scores where rank = 1")
-    assert "Scored 2,000 objects, and selected 100" in text and f"for about {expected:.0f} of the selected" in text
+    assert "Scored 2,000 people, and selected 100" in text and f"for about {expected:.0f} of the selected" in text
     assert f"{tied} tie with a total of {signed(edge)}; a fixed lottery selected {taken} of them" in text
     assert f"of the 100 selected, “result” is left for {found};" in text
     assert f"1 {first} {signed(points)} " in text
@@ -120,13 +120,15 @@ def test_groups_differ_only_where_the_counts_show_it(learn):
     assert "Among 2 groups by campus, none is clearly" in terminal(learn("by campus"))
     uneven = year(1, lambda fees, missed, campus: usual(fees, missed, campus) if campus == "north" else 0.6)
     text = terminal(learn("by campus", old=uneven))
-    assert "ranks worse where campus = south" in text and "ranks worse where campus = north" not in text
-    assert "understates the risk where campus = south" in text and "overstates the risk where campus = north" in text
+    assert "ranks worse where “campus” is south" in text and "ranks worse where “campus” is north" not in text
+    assert (
+        "understates the risk where “campus” is south" in text and "overstates the risk where “campus” is north" in text
+    )
 
 
 def test_a_giveaway_and_numbers_out_of_range_are_warned_of(learn):
     given_away = year(1, lambda fees, *_: fees == "unpaid")
-    assert "fees all but gives away" in terminal(learn(old=given_away))
+    assert "“fees” all but gives away" in terminal(learn(old=given_away))
     drifted = terminal(learn(more="apply card to new", new=year(2, shift=100)))
     assert drifted.count("missed: most numbers (2,000) lie outside the range that was learnt on, 0 … 15") == 2
 
@@ -144,7 +146,7 @@ def test_weights_are_told_as_people(learn, report):
 def test_without_rows_nobody_is_named_in_either_language(learn, report, size):
     results = learn("by campus; holdout 20%", "apply card to new { top 7 }", new=year(2, size=size), rows=False)
     assert "selected about 5 at" in report(results)
-    assert "chọn khoảng 5 đối tượng" in report(results, "vi")
+    assert "chọn khoảng 5 người" in report(results, "vi")
     assert "s2x" not in report(results) and "(not shown)" not in report(results)
 
 

@@ -58,8 +58,8 @@ def test_no_scaled_weight_is_shown(weighted, report, lang):
         "for y, on 200 people",
         "A rule matches 8 of 200 people: 49%, weighted.",
         "it is right for 100% (weighted) of 8 people",
-        "fix the decision of 49% (weighted) of 200 people",
-        "y = yes: 8 certainly, 200 possibly",
+        "fix “y” for 49% (weighted) of 200 people",
+        "“y” is yes: 8 certainly, 200 possibly",
         "“g” is small → “y” is yes 100% (weighted) of 8 people, against 62% overall",
     ],
 )
@@ -70,7 +70,7 @@ def test_every_section_tells_the_people_asked(weighted, sentence):
 def test_bars_rules_and_groups_do_too(weighted):
     assert re.search(r"small \S+ 8 49%", terminal(weighted))
     assert "then y = yes 100% (weighted) of 8 people" in terminal(weighted)
-    assert "100% (weighted) of this group of 8 people" in page(weighted) and "8 members" in page(weighted)
+    assert "100% (weighted) of the 8 people for whom" in page(weighted) and "8 members" in page(weighted)
     assert "100% (có trọng số) trong 8 người" in terminal(weighted, "vi")
 
 
@@ -109,7 +109,7 @@ def test_a_rare_value_that_predicts_is_named_with_its_outcome():
     statements = "profile P from s { optional q; mandatory y }\nevaluate P\ntable T from P { conditions q; decision y }"
     results = ruleql.run(rows + statements)
     for text in (terminal(results), page(results)):
-        assert "rare, but keep it: it predicts y = fail" in text and "1 rare answer predicts an outcome" in text
+        assert "rare, but keep it: it predicts y = fail" in text and "keep “telling” (6)" in text
     assert "hiếm nhưng nên giữ: dự báo được y = fail" in terminal(results, "vi")
 
 
@@ -119,26 +119,26 @@ def test_the_receipt_counts_persons_and_discarded_answers():
     results = ruleql.run(source("person asked q", *visits) + f"profile P from s {{ {features} }}\nevaluate P")
     assert "P: 36 records" in terminal(results) and "the rows of 12 persons" in terminal(results)
     assert "q: its `when` is false for 6 answers" in terminal(results)
-    assert "của 12 người" in terminal(results, "vi") and "loại 6 câu trả lời" in terminal(results, "vi")
+    assert "về 12 người" in terminal(results, "vi") and "loại 6 câu trả lời" in terminal(results, "vi")
 
 
 @pytest.mark.parametrize(
     ("groups", "reason"),
     [
-        ([(f"a{at // 6} b{at % 6} y{at * at // 7 % 2}", 1) for at in range(36)], "nearly every object is alone"),
+        ([(f"a{at // 6} b{at % 6} y{at * at // 7 % 2}", 1) for at in range(36)], "nearly all people answer in a way"),
         (
             [*((f"a{at // 6} b{at % 6} y{at * at // 7 % 2}", 1) for at in range(36)), ("a9 b9 y0", 24)],
-            "most objects are alone in their class (60%",
+            "most people answer in a way of their own (60%",
         ),
-        ([(f"id{at} b{at % 3} y{at % 2}", 1) for at in range(36)], "a works as an identifier"),
-        ([(f"a{at % 2} b{at // 2 % 2} y{at // 4}", 5) for at in range(8)], "fix the decision of no object"),
+        ([(f"id{at} b{at % 3} y{at % 2}", 1) for at in range(36)], "“a” works as an identifier"),
+        ([(f"a{at % 2} b{at // 2 % 2} y{at // 4}", 5) for at in range(8)], "never fix “y”"),
     ],
 )
 def test_a_reduction_that_proves_nothing_says_so_and_no_more(groups, reason):
     results = ruleql.run(source("a b y", *groups) + "table T from s { conditions *; decision y }\nreduce T")
     for text in (terminal(results), page(results)):
         assert "This proves nothing" in text and reason in text
-        assert not re.search("is needed|as well as all|decision of [0-9]|certainly", text)
+        assert not re.search("is needed|as well as all|” for [0-9]|certainly", text)
     assert "không chứng minh được" in terminal(results, "vi")
 
 
@@ -152,7 +152,7 @@ def test_counts_and_shares_are_about(rounded):
     text = terminal(rounded)
     assert "P: about 100 people" in text and re.search(r"small \S+ ≈20 ≈20%", text)
     assert "about 20 of 20, against about 35% overall; fewer than 5 counter-examples about 100%" in text
-    assert "for about 100% of this group (about 20 of 20)" in page(rounded)
+    assert "about 100% of about 20 people for whom" in page(rounded)
     assert "khoảng 20 trong số 20, so với mức chung khoảng 35%; dưới 5 ngoại lệ" in terminal(rounded, "vi")
 
 

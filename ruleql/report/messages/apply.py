@@ -48,7 +48,7 @@ MESSAGES = {
         "Gợi ý cho {n} đối tượng, trong đó {first} là gợi ý đầu tiên: {conclusion}",
     ),
     "suggestion_examples": (
-        "The table `predictions` ranks each object's suggestions by their confidence, such as:",
-        "Bảng `predictions` xếp các gợi ý cho từng đối tượng theo độ tin cậy, ví dụ:",
+        "Each one's suggestions are ranked by their confidence, such as:",
+        "Các gợi ý cho từng đối tượng được xếp theo độ tin cậy, ví dụ:",
     ),
 }

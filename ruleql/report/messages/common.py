@@ -5,7 +5,6 @@ MESSAGES = {
     "summary": ("Summary", "Tóm tắt"),
     "contents": ("Contents", "Mục lục"),
     "spec": ("The spec", "Đặc tả"),
-    "more": ("… and {n} more: see the table `{table}`.", "… và {n} mục nữa: xem bảng `{table}`."),
     "nothing": (
         "The spec only loads data. Add `evaluate`, `crosstab`, `rules`, `scorecard`, `reduce` or `implications`.",
         "Đặc tả chỉ nạp dữ liệu. Hãy thêm `evaluate`, `crosstab`, `rules`, `scorecard`, `reduce` hoặc `implications`.",
@@ -51,4 +50,5 @@ MESSAGES = {
         "A rule shows what goes together, and not what causes what.",
         "Luật chỉ cho biết những điều thường đi cùng nhau, không cho biết đâu là nguyên nhân.",
     ),
+    "more": ("… and {n} more[: see the table `{table}`].", "… và {n} mục nữa[: xem bảng `{table}`]."),
 }

@@ -3,21 +3,8 @@
 MESSAGES = {
     "features": ("Features of {name}", "Các câu hỏi của {name}"),
     "features_summary": (
-        "{keep} of the {n:question|questions} judged tell people apart.",
+        "{keep} of the {n:question|questions} judged tell {they} apart.",
         "{keep} trong {n} câu hỏi được xét giúp phân biệt người trả lời.",
-    ),
-    "features_idle": (
-        "One answer dominates these, or nobody answered: {names}.",
-        "Các câu sau hầu như ai cũng trả lời giống nhau, hoặc không ai trả lời: {names}.",
-    ),
-    "features_idle rounded": (
-        "One answer dominates these, or too few answered: {names}.",
-        "Các câu sau hầu như ai cũng trả lời giống nhau, hoặc quá ít người trả lời: {names}.",
-    ),
-    "features_rare": ("{n:answer is|answers are} too rare to keep apart.", "{n} câu trả lời quá hiếm, nên gộp lại."),
-    "features_informative": (
-        "{n:rare answer predicts|rare answers predict} an outcome, and should be kept apart.",
-        "{n} câu trả lời tuy hiếm nhưng dự báo được kết quả, nên giữ riêng.",
     ),
     "verdict useful": ("useful", "hữu ích"),
     "verdict informative": ("informative", "giúp dự báo"),

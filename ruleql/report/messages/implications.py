@@ -107,7 +107,7 @@ MESSAGES = {
         "Không câu trả lời nào trong `describe by` có liên hệ có ý nghĩa thống kê với nhóm này.",
     ),
     "tree_cut": (
-        "The first {shown} of {n} merges; the table `trees` has all.",
-        "{shown} mức đầu trong {n}; bảng `trees` có đầy đủ.",
+        "The first {shown} of {n} merges.",
+        "{shown} mức đầu trong {n}.",
     ),
 }

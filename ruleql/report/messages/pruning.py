@@ -2,10 +2,6 @@
 
 MESSAGES = {
     "alike": ("Questions that say much the same", "Những câu hỏi gần như trùng nhau"),
-    "alike_summary": (
-        "{n:pair of questions says|pairs of questions say} much the same.",
-        "{n} cặp câu hỏi cho thông tin gần như trùng nhau.",
-    ),
     "alike_advice": (
         "One answer largely tells the other, so one question of a pair may be enough. At strength 1 it tells it exactly.",
         "Biết câu trả lời này là gần như đoán được câu kia, nên mỗi cặp có thể chỉ cần giữ một câu. Độ mạnh bằng 1 nghĩa là đoán được hoàn toàn.",
@@ -19,10 +15,6 @@ MESSAGES = {
         "{first} và {second}: độ mạnh {strength:.2}, ngược chiều nhau, trên {n:~} người",
     ),
     "skipped": ("Questions that many skip", "Những câu hỏi nhiều người bỏ trống"),
-    "skipped_summary": (
-        "{n:question is|questions are} left blank by {least:%} or more.",
-        "{n} câu hỏi có từ {least:%} số người trở lên bỏ trống.",
-    ),
     "skipped_advice": (
         "Consider rewording or dropping these. If only some people were asked, say who with `when`.",
         "Nên cân nhắc hỏi lại cho rõ hoặc bỏ các câu này. Nếu chỉ một số người được hỏi, hãy ghi rõ bằng `when`.",

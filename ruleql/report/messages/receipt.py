@@ -109,8 +109,12 @@ MESSAGES = {
         "The objects stay on the cluster. Run a rule's predicate there, on decision_tables.cluster_query.",
         "Các đối tượng vẫn nằm trên cụm máy. Muốn liệt kê, hãy chạy cột `predicate` của luật tại đó, trên `decision_tables.cluster_query`.",
     ),
+    "percentages": (
+        "{feature}: read as percentages, so a rule writes 80% as 0.8.",
+        "{feature}: được đọc là phần trăm, nên trong luật 80% được viết là 0.8.",
+    ),
     "giveaway": (
-        "{feature} all but gives away the decision[ {detail}]: it picks out {n:~%} of them, with almost no error. If it is only known afterwards, take it out of the conditions.",
-        "{feature} gần như cho biết trước kết quả[ {detail}]: nó chỉ ra {n:~%} số trường hợp mà hầu như không sai. Nếu thông tin này chỉ có sau khi đã biết kết quả, hãy bỏ nó khỏi các điều kiện.",
+        "{question} all but gives away {outcome}: it picks out {n:~%} of those with one outcome, with almost no error. If it is only known afterwards, it foretells nothing, and should be left out.",
+        "{question} gần như cho biết trước {outcome}: câu này chỉ ra {n:~%} số trường hợp của một kết quả mà hầu như không sai. Nếu chỉ biết được thông tin này sau khi đã có kết quả thì nó không dự báo được gì, và nên bỏ đi.",
     ),
 }

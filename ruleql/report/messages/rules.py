@@ -75,14 +75,6 @@ MESSAGES = {
         "Unknown objects match a rule only through an unknown cell. They are in its counts, but the test and the interval leave them out.",
         "Đối tượng không rõ chỉ khớp với luật nhờ ô không rõ. Họ có trong số đếm, nhưng kiểm định và khoảng ước lượng không tính họ.",
     ),
-    "headline": (
-        "{conclusion} for {confidence:~%} of this group ({n_ab:~} of {n_a})[, against {base:~%} overall]:",
-        "Trong nhóm sau, trường hợp {conclusion} chiếm {confidence:~%} ({n_ab:~} trong số {n_a})[, so với mức chung {base:~%}]:",
-    ),
-    "headline weighted": (
-        "{conclusion} for {confidence:~%} (weighted) of this group[ of {people:~person|people}][, against {base:~%} overall]:",
-        "Trong nhóm[ {people:~} người] sau, trường hợp {conclusion} chiếm {confidence:~%} (có trọng số)[, so với mức chung {base:~%}]:",
-    ),
     "rules_shown": (
         "The {shown} strongest of {n} rules are shown; the table `rules` has all.",
         "Chỉ hiển thị {shown} luật mạnh nhất trong {n}; bảng `rules` có đầy đủ.",

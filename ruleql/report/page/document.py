@@ -2,18 +2,17 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 
-from ruleql.report.blocks import Section, Sentence, sentences
 from ruleql.report.files import SIGNATURE
+from ruleql.report.page.brief import brief
 from ruleql.report.page.elements import elements
-from ruleql.report.page.markup import Content, Markup, tag
+from ruleql.report.page.markup import Markup, tag
 from ruleql.report.reading import Budget, Reading
 from ruleql.report.sections import spec, statement_sections
+from ruleql.report.sections.glossary import glossary
 from ruleql.report.sections.receipt import receipt
-from ruleql.report.wording import Wording
 from ruleql.results.reader import StoredResults
 
 _BUDGET = Budget(
@@ -36,9 +35,9 @@ def page(results: StoredResults, language: str) -> str:
     reading = Reading(results, language, _BUDGET)
     say, run = reading.say, reading.run
     statements = statement_sections(reading)
-    sections = [*statements, receipt(reading), *spec.sections(reading)]
+    sections = [*statements, *glossary(reading, statements), receipt(reading), *spec.sections(reading)]
     titles = [say("summary"), *(section.title for section in sections)]
-    contents = [_summaries(say, statements), *(elements(section.body) for section in sections)]
+    contents = [brief(say, statements), *(elements(section.body) for section in sections)]
 
     title = re.sub(r"[-_]+", " ", run["spec_name"].removesuffix(".rql")).capitalize()
     made = say("made", version=run["ruleql_version"], when=f"{run['started_at']:%Y-%m-%d %H:%M}")
@@ -64,17 +63,5 @@ def _head(title: str, script: str) -> Markup:
         tag("meta", http_equiv="Content-Security-Policy", content=policy),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
         tag("title", title),
-        tag("style", _asset("page.css")),
+        tag("style", _asset("page.css"), _asset("brief.css")),
     )
-
-
-def _summaries(say: Wording, sections: list[Section]) -> Iterator[Content]:
-    if not sections:
-        yield elements([Sentence(say("nothing rounded" if say.rounded_to else "nothing"))])
-    for section in sorted(sections, key=lambda section: not section.is_answer):
-        if section.summary:
-            yield tag("div.summary", tag("h3", section.title), elements(section.summary))
-    caveats = list(dict.fromkeys(section.caveat for section in sections if section.caveat))
-    if say.rounded_to:
-        caveats.append(say("rounded", step=say.rounded_to))
-    yield elements(sentences(caveats, "quiet"))

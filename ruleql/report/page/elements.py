@@ -38,6 +38,8 @@ def _element(block: Block) -> Content:
             return _choice(block)
         case blocks.Bars():
             return tag("table.bars", (_bar(bar, block.mark) for bar in block.bars))
+        case blocks.Rates():
+            return tag("span.rates", map(_rate, block), aria_hidden="true")
         case blocks.Cards():
             return tag("div.cards", map(_card, block.cards))
         case blocks.Tree():
@@ -79,6 +81,11 @@ def _bar(bar: blocks.Bar, mark: float | None) -> Markup:
         tag("td", bar.share),
         tag("td.quiet", bar.people),
     )
+
+
+def _rate(bar: blocks.Bar) -> Markup:
+    track = tag("span.track", tag("i", style=f"width:{bar.length:.1%}"))
+    return tag("span", tag("span", bar.label), track, tag("span", bar.share))
 
 
 def _card(card: blocks.Card) -> Markup:

@@ -22,7 +22,8 @@ def sections(whole: Reading) -> Iterator[Section]:
         title = reading.say("application", name=applied["rule_set"], source=applied["source"])
         summary: list[Block] = [Sentence(" ".join(said))]
         body = summary + (list(suggestions(reading, applied, part["table_name"])) if part else [])
-        yield Section(title, body, summary, is_answer=True)
+        summary_title = reading.say("brief applied", source=applied["source"])
+        yield Section(title, body, summary, is_answer=True, summary_title=summary_title)
 
 
 def _overall_part(reading: Reading, applied: Record) -> Record | None:

@@ -10,6 +10,7 @@ from ruleql.report.sections.differences import Differences, row_label
 from ruleql.report.wording import Wording
 from ruleql.text import shorten
 
+_SUMMARY_SIZES = (5, 3, 2, 1)
 _BRIEF_TABLES = 4
 _BRIEF_GROUPS = 8
 _MOST_GROUPS = 60
@@ -25,7 +26,9 @@ def sections(whole: Reading) -> Iterator[Section]:
         body += differences.blocks()
         tables = _brief_tables(reading, layout, differences) if reading.budget.is_brief else _tables(reading, layout)
         body += tables
-        yield Section(say("crosstab", name=layout.profile), body, sentences(differences.summary()))
+        summaries = map(differences.summary, _SUMMARY_SIZES)
+        title = say("crosstab", name=layout.profile)
+        yield Section(title, body, next(summaries), summary_title=differences.summary_title(), shorter=summaries)
 
 
 def _key(say: Wording) -> list[Block]:
@@ -73,7 +76,8 @@ def _tables(reading: Reading, layout: Layout) -> Iterator[Block]:
 
 
 def _table(reading: Reading, rows: list[Record], groups: list[Record], panel: Panel) -> Iterator[Block]:
-    say, is_brief, total = reading.say, reading.budget.is_brief, rows[0]
+    is_brief, total = reading.budget.is_brief, rows[0]
+    say = reading.amounts(total["profile"], total["feature"])
     answering = [group["by_value"] for group in groups if group["by_value"] in panel.bases]
     names = answering[:_MOST_GROUPS]
     commonest = sorted(rows, key=lambda row: -row["people"])[: reading.budget.values if is_brief else _MOST_VALUES]

@@ -11,7 +11,6 @@ from ruleql.report.wording import Wording
 from ruleql.text import shorten
 
 _FEWEST_A_BANNER = 3
-_SUMMARISED = 3
 
 # One cell for each question and banner: its others mostly say the same from another side. A gap is measured from the
 # near end of the share's interval, so that a handful of people do not lead. Of two cells that mirror each other, the
@@ -55,10 +54,14 @@ class Differences:
     def leading_panels(self) -> list[tuple[str, str]]:
         return [(cell["feature"], cell["by_feature"]) for cell in self._leading()]
 
-    def summary(self) -> list[str]:
-        if leading := self._leading()[:_SUMMARISED]:
-            return list(map(self._sentence, leading))
-        return [f"{self._heading(banner)}: {self._verdict(banner)}" for banner in self._layout.banners][:_SUMMARISED]
+    def summary_title(self) -> str:
+        return self._say("changes" if all(map(self._is_source, self._layout.banners)) else "brief differences")
+
+    def summary(self, most: int) -> list[Block]:
+        if leading := self._leading()[:most]:
+            return [bullets(map(self._sentence, leading))]
+        banners = list(self._layout.banners)[:most]
+        return [bullets(f"{self._heading(banner)}: {self._verdict(banner)}" for banner in banners)]
 
     def blocks(self) -> Iterator[Block]:
         most = max(self._reading.budget.rules // max(len(self._layout.banners), 1), _FEWEST_A_BANNER)
@@ -72,7 +75,10 @@ class Differences:
         return bool(self._layout.banners[banner][0]["kind"] == "source")
 
     def _heading(self, banner: str) -> str:
-        return self._say("changes") if self._is_source(banner) else self._say("crosstab_by", banner=banner)
+        if self._is_source(banner):
+            return self._say("changes")
+        question = quoted_question(banner, self._layout.banners[banner][0]["question"], self._reading.budget.is_brief)
+        return self._say("crosstab_by", banner=question)
 
     def _verdict(self, banner: str) -> str:
         if not (counted := self._counted.get(banner)):
@@ -82,14 +88,14 @@ class Differences:
         return self._say(key, n=counted["differing"], of=counted["questions"])
 
     def _condition(self, feature: str, value: str, described: Record) -> str:
-        say, kind = self._say, described["kind"]
+        say, kind = self._amounts(feature), described["kind"]
         question = quoted_question(feature, described["question"], self._reading.budget.is_brief)
         if kind == "number":
             return say("bounded", question=question, bound=row_label(say, value, kind))
         return say("op has" if kind == "set" else "op =", question=question, values=shorten(value, 80))
 
     def _sentence(self, cell: Record) -> str:
-        say, banner = self._say, cell["by_feature"]
+        say, banner = self._amounts(cell["feature"]), cell["by_feature"]
         total, groups = self._layout.questions[cell["feature"]][0], self._layout.banners[banner]
         answer = self._condition(cell["feature"], cell["value"], total)
         if not self._is_source(banner):
@@ -103,4 +109,8 @@ class Differences:
         return say("change", answer=answer, before=before, after=after) + means
 
     def _mean(self, cell: Record, total: Record) -> str:
-        return self._say("difference_mean", mean=self._say.mean(cell["mean"]), overall=self._say.mean(total["mean"]))
+        say = self._amounts(cell["feature"])
+        return say("difference_mean", mean=say.mean(cell["mean"]), overall=say.mean(total["mean"]))
+
+    def _amounts(self, feature: str) -> Wording:
+        return self._reading.amounts(self._layout.profile, feature)

@@ -20,7 +20,9 @@ from ruleql.report.blocks import (
 )
 from ruleql.report.evidence import weighting
 from ruleql.report.reading import Reading, Record, grouped, ratio
+from ruleql.report.sections.form import FormAdvice
 from ruleql.report.sections.numbers import number_charts
+from ruleql.report.sections.other_values import other_values
 from ruleql.report.sections.pruning import Pruning
 from ruleql.report.sections.shifts import largest_shifts
 from ruleql.report.wording import Wording
@@ -42,11 +44,6 @@ _VALUES = """
     ) WHERE size <= $3 OR place <= $3 - 2 OR place > size - 2 AND verdict IN ('rare', 'unused')
         OR verdict = 'informative' AND place_in_verdict <= $3 / 2
     ORDER BY position
-"""
-_VALUE_VERDICTS = """
-    SELECT count(*) FILTER (verdict = 'rare' OR merge_into IS NOT NULL) AS rare,
-           count(*) FILTER (verdict = 'informative' AND merge_into IS NULL) AS kept
-    FROM feature_values WHERE profile = ? AND segment IS NULL
 """
 _SEGMENTS = """
     WITH judged AS (SELECT row_number() OVER () AS position, * FROM features WHERE profile = ?)
@@ -74,61 +71,42 @@ def sections(reading: Reading) -> Iterator[Section]:
 def _section(reading: Reading, profile: Record, features: list[Record], most: int) -> Section:
     say, name = reading.say, profile["profile"]
     is_weighted = profile["effective"] is not None
-    summary = _summary(reading, name, features)
     # Where some must be left out, those that call for action come first.
     by_urgency = sorted(features, key=lambda feature: feature["verdict"] not in IDLE_VERDICTS)
     shown = {feature["feature"] for feature in by_urgency[:most]}
     values = grouped(reading.records(_VALUES, name, list(shown), reading.budget.values), "feature")
     numbers = number_charts(reading, name, shown)
-    cards = [
-        _card(reading, feature, values[feature["feature"]], numbers.get(feature["feature"]), is_weighted)
-        for feature in features
-        if feature["feature"] in shown
-    ]
-    body: list[Block] = [
-        Sentence(" ".join(summary)) if reading.budget.is_brief else Sentence(say("theta_key"), "quiet")
-    ]
+    others = other_values(reading, name, features, values)
+    cards = []
+    for feature in (feature for feature in features if feature["feature"] in shown):
+        own = feature["feature"]
+        chart = numbers.get(own) or _value_chart(say, feature, values[own], others.get(own), is_weighted)
+        cards.append(_card(reading, feature, chart, own in numbers, is_weighted))
+    pruning = Pruning(reading, name, features)
+    advice, opening = FormAdvice(reading, name, features, pruning), _opening(say, features)
+    body: list[Block] = [Sentence(opening) if reading.budget.is_brief else Sentence(say("theta_key"), "quiet")]
     if is_weighted:
         body.append(Sentence(weighting(say, features[0]["people"])))
-    pruning = Pruning(reading, name, features)
     body.append(Cards(cards))
     body += sentences(reading.more(len(features) - len(shown), "features"), "quiet")
-    body += pruning.blocks()
+    body += [*advice.blocks(), *pruning.blocks()]
     if profile["by_feature"]:
         body += _segments(reading, profile, is_weighted)
-    return Section(say("features", name=name), body, sentences(summary + pruning.summary()))
+    summaries = advice.summaries(opening)
+    title = say("features", name=name)
+    return Section(title, body, next(summaries), summary_title=say("brief form"), shorter=summaries)
 
 
-def _summary(reading: Reading, profile: str, features: list[Record]) -> list[str]:
-    say = reading.say
-    judged = [feature for feature in features if feature["verdict"] != "mandatory"]
-    idle = [feature for feature in judged if feature["verdict"] in IDLE_VERDICTS]
-    values = reading.records(_VALUE_VERDICTS, profile)[0]
-    said = []
-    if judged:
-        said.append(say("features_summary", keep=len(judged) - len(idle), n=len(judged)))
-    if idle:
-        if reading.budget.is_brief:
-            names = say.series([feature["feature"] for feature in idle])
-        else:
-            names = say.series([f"“{shorten(feature['question'], 110)}”" for feature in idle], most=6)
-        said.append(say("features_idle rounded" if say.rounded_to else "features_idle", names=names))
-    if values["rare"]:
-        said.append(say("features_rare", n=values["rare"]))
-    if values["kept"]:
-        said.append(say("features_informative", n=values["kept"]))
-    return said
+def _opening(say: Wording, features: list[Record]) -> str:
+    verdicts = [feature["verdict"] for feature in features if feature["verdict"] != "mandatory"]
+    useful = sum(verdict not in IDLE_VERDICTS for verdict in verdicts)
+    return say("features_summary", keep=useful, n=len(verdicts)) if verdicts else ""
 
 
-def _card(
-    reading: Reading, feature: Record, values: list[Record], histogram: list[Block] | None, is_weighted: bool
-) -> Card:
-    """A number has a histogram in place of values."""
+def _card(reading: Reading, feature: Record, chart: list[Block], is_number: bool, is_weighted: bool) -> Card:
     say, verdict = reading.say, feature["verdict"]
     name, question = feature["feature"], feature["question"]
     is_renamed = name.casefold() != question.casefold()
-    is_number = histogram is not None
-    chart = histogram or _value_chart(say, feature, values, is_weighted)
     coverage = _coverage(say, feature, is_weighted, is_number)
     advice = Sentence(_advice(say, feature, is_number))
     badge = Badge(say(f"verdict {verdict}"), _VERDICT_TONES.get(verdict, "neutral"))
@@ -145,12 +123,16 @@ def _card(
     return Card(name, badge, chart if goes_without_saying else [*chart, advice])
 
 
-def _value_chart(say: Wording, feature: Record, values: list[Record], is_weighted: bool) -> list[Block]:
+def _value_chart(
+    say: Wording, feature: Record, values: list[Record], others: Block | None, is_weighted: bool
+) -> list[Block]:
     # For a set, θ bounds the commonest whole answer and not each value, so it has no place on the bars.
     theta = None if feature["is_set"] or feature["verdict"] == "mandatory" else feature["theta"]
     chart: list[Block] = [Bars([_bar(say, value, is_weighted) for value in values], theta)]
-    if left_out := feature["domain_size"] - len(values):
-        chart.append(Sentence(say("more_values" if values else "hidden_values", n=left_out), "quiet"))
+    if others:
+        chart.append(others)
+    elif hidden := feature["domain_size"] - len(values):
+        chart.append(Sentence(say("hidden_values", n=hidden), "quiet"))
     return chart
 
 
@@ -171,6 +153,8 @@ def _value_advice(say: Wording, value: Record) -> str:
     if verdict == "informative":
         predicts = shorten(value["predicts"] or say("an_outcome"))
         return say("value informative step" if target else "value informative", predicts=predicts, target=target)
+    # Whether there is an "other" to merge into is for the advice on the whole form to say.
+    target = None if target == "other" else target
     return "" if verdict == "ordinary" else say(f"value {verdict}", target=target)
 
 

@@ -22,7 +22,7 @@ def number_charts(reading: Reading, profile: str, features: Iterable[str]) -> di
 
 
 def _chart(reading: Reading, summary: Record, ranges: list[Record]) -> list[Block]:
-    say = reading.say
+    say = reading.amounts(summary["profile"], summary["feature"])
     # Adding up rounded counts would add up their errors.
     if not say.rounded_to:
         ranges = _widened(ranges, reading.budget.bars)

@@ -1,6 +1,6 @@
 """Advice on shortening the form: questions that repeat each other, and those that many skip."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from ruleql import limits
 from ruleql.report.blocks import Block, Heading, Sentence, bullets
@@ -20,9 +20,20 @@ class Pruning:
         shares = {feature["feature"]: _skipped_share(feature) for feature in features if feature["answered"]}
         self._skipped = sorted((item for item in shares.items() if item[1] >= _MANY_SKIP), key=lambda item: -item[1])
 
-    def summary(self) -> list[str]:
-        counts = {"alike_summary": len(self._pairs), "skipped_summary": len(self._skipped)}
-        return [self._say(key, n=count, least=_MANY_SKIP) for key, count in counts.items() if count]
+    def advice(self, settled: Set[str]) -> tuple[list[str], list[str]]:
+        """For the brief: on the pairs, and on the skipped questions, but for those whose fate is `settled`."""
+        say, name = self._say, self._name
+        pairs, named = [], set(settled)
+        for pair in self._pairs:
+            # Each question is in one pair, so that dropping one of every pair loses nothing.
+            if named.isdisjoint(both := (pair["feature"], pair["other"])):
+                pairs.append(pair)
+                named.update(both)
+        skipped = [(feature, share) for feature, share in self._skipped if feature not in settled]
+        return (
+            [say("alike_summary", first=name(pair["feature"]), second=name(pair["other"])) for pair in pairs],
+            [say("skipped_summary", question=name(feature), share=share) for feature, share in skipped],
+        )
 
     def blocks(self) -> Iterator[Block]:
         say, reading = self._say, self._reading

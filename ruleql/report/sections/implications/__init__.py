@@ -12,6 +12,7 @@ from ruleql.report.sections.implications.questions import by_question
 from ruleql.report.sections.implications.trees import tree_blocks
 from ruleql.report.wording import Wording
 
+_SUMMARY_SIZES = (5, 3, 2, 1)
 _LISTED = 10
 _LISTED_BRIEFLY = 3
 _EDGES = f"FROM implications WHERE table_name = ? AND edge ORDER BY {STRONGEST_FIRST} LIMIT ?"
@@ -61,8 +62,23 @@ def _section(reading: Reading, settings: Record) -> Section:
         body += by_question(reading, table, edges.graphs(drawn, totals))
     for kind, own in grouped(merges, "kind").items():
         body += tree_blocks(reading, names, kind, own)
-    summary: list[Block] = [opening, Listing(strongest[:_LISTED_BRIEFLY])]
-    return Section(say("implications", name=table), body, summary, caveat=say("not_causes"))
+    summaries = (_summary(say, edges, leading[:size]) for size in _SUMMARY_SIZES)
+    return Section(
+        title=say("implications", name=table),
+        body=body,
+        summary=next(summaries),
+        caveat=say("not_causes"),
+        summary_title=say("brief implications"),
+        shorter=summaries,
+        terms=["intensity", "index"],
+    )
+
+
+def _summary(say: Wording, edges: Edges, leading: list[Record]) -> list[Block]:
+    if not leading:
+        return [Sentence(say("no_findings rounded" if say.rounded_to else "no_pattern", n=None))]
+    untested = [say("implications_untested")] * (leading[0]["reliable"] is None)
+    return [Listing(list(map(edges.headline, leading))), *sentences(untested, "quiet")]
 
 
 def _verdict(say: Wording, settings: Record, totals: Record) -> list[str]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ruleql.report.blocks import Arrow, Figure, Item, Network, Sentence, Steps
 from ruleql.report.evidence import evidence
 from ruleql.report.graph import reduced
+from ruleql.report.rates import group_rate, picture
 from ruleql.report.reading import Record, ratio
 from ruleql.report.sections.implications.names import Names
 from ruleql.report.wording import Wording
@@ -21,6 +22,15 @@ class Edges(NamedTuple):
     def item(self, edge: Record) -> Item:
         strength = self.say("intensity", intensity=edge["intensity"], index=edge["implication_index"])
         return Item(self._arrow(edge), [Sentence(self._evidence(edge) + (strength if edge["n_a"] else ""))], "strong")
+
+    def headline(self, edge: Record) -> Item:
+        """For the brief."""
+        say, share, base = self.say, ratio(edge["n_ab"], edge["n_a"]), ratio(edge["n_b"], edge["n"])
+        premise, conclusion = self.names.phrase(edge["a"]), self.names.phrase(edge["b"])
+        if edge["graded"] or share is None:
+            return Item(say("goes_with", premise=premise, conclusion=conclusion))
+        group = group_rate(say, premise, share, edge["people"], self.is_weighted)
+        return Item(say("implication", conclusion=conclusion, group=group, base=base), picture(say, share, base))
 
     def _arrow(self, edge: Record) -> str:
         return f"{self.names.phrase(edge['a'])} → {self.names.phrase(edge['b'])}"

@@ -4,20 +4,22 @@ from collections.abc import Iterator
 
 from ruleql.report.blocks import Block, Heading, Section, Sentence, sentences
 from ruleql.report.evidence import holdout_sentence, weighting
+from ruleql.report.phrases import Phrases
 from ruleql.report.reading import Reading, Record, grouped
 from ruleql.report.sections.rules.choice import ChosenRules, choose
 from ruleql.report.sections.rules.findings import finding_lists
 from ruleql.report.sections.rules.groups import groups
-from ruleql.report.sections.rules.lists import brief_rules, headlines, rule_lists
+from ruleql.report.sections.rules.lists import brief_rules, rule_lists
+from ruleql.report.sections.rules.summary import is_telling, summaries
 from ruleql.report.sections.rules.table import rule_table
 
 _MOST_RULE_SETS = 40
 _FEWEST_RULES = 10
 _FEWEST_SEGMENTS = 2
-_SUMMARY_FINDINGS = 10
-_SUMMARY_SEGMENTS = 4
+_FEWEST_FINDINGS = 10
 _SMALL_CLASS = 5
 _FEWEST_TO_SEARCH = 50
+_TELLING_SEGMENTS = "SELECT DISTINCT segment FROM rules WHERE rule_set = ? AND reliable"
 _RULE_SETS = "SELECT *, holdout IS NOT NULL OR holdout_where IS NOT NULL AS is_tested FROM rule_sets ORDER BY part"
 
 
@@ -29,7 +31,7 @@ def sections(reading: Reading) -> Iterator[Section]:
     warned = set()
     for parts in shown:
         name, table = parts[0]["rule_set"], parts[0]["table_name"]
-        giveaways = [] if table in warned else reading.notes("table", table, giveaways=True)
+        giveaways = [] if table in warned else Phrases(reading, table, []).giveaways()
         warned.add(table)
         left_out = len(every) - len(shown) if parts is shown[-1] else 0
         yield _section(reading.of_table(table), parts, giveaways + reading.notes("rules", name), len(shown), left_out)
@@ -44,37 +46,52 @@ def _section(reading: Reading, parts: list[Record], warnings: list[str], sharing
         most_segments = max(most_segments // sharing, _FEWEST_SEGMENTS)
     chosen = [
         choose(reading, part, most_rules if part["segment"] is None else budget.segment_rules)
-        for part in parts[: 1 + most_segments]
+        for part in _shown_parts(reading, parts, most_segments)
     ]
-    cautions = sentences(warnings, "caution")
-    body = list(cautions)
+    overall, *segments = chosen
+    body = sentences(warnings, "caution")
+    phrases = Phrases(reading, overall.part["table_name"], [])
+    if not is_telling(overall) and any(map(is_telling, segments)):
+        body.append(Sentence(say("only_segments", by=phrases.question(overall.part["by_feature"])), "strong"))
     for rules in chosen:
         body += _part(reading, rules, sharing, len(chosen))
     body += sentences(reading.more(len(parts) - len(chosen) + left_out, "rule_sets"), "quiet")
-    overall = chosen[0]
-    summary = [] if budget.is_brief else list(_summary(reading, chosen, cautions, sharing))
-    title = say("rules", name=overall.part["rule_set"])
-    return Section(title, body, summary, is_answer=True, caveat=say("not_causes"))
+    # The terminal has no brief.
+    versions = iter(()) if budget.is_brief else summaries(reading, chosen, warnings)
+    return Section(
+        title=say("rules", name=overall.part["rule_set"]),
+        body=body,
+        summary=next(versions, []),
+        is_answer=True,
+        caveat=say("not_causes"),
+        summary_title=say("brief rules", outcome=phrases.outcome()),
+        shorter=versions,
+        terms=_terms(reading, chosen),
+    )
 
 
-def _summary(reading: Reading, chosen: list[ChosenRules], cautions: list[Block], sharing: int) -> Iterator[Block]:
-    overall, *segments = chosen
-    yield _opening(reading, overall)
-    yield from cautions
-    if overall.findings:
-        yield from finding_lists(reading, overall, min(_SUMMARY_FINDINGS, _room(reading, overall, sharing)))
-        return
-    yield headlines(reading, overall)
-    for segment in [segment for segment in segments if segment.findings][:_SUMMARY_SEGMENTS]:
-        yield _segment_heading(reading, segment.part)
-        yield from finding_lists(reading, segment, _SUMMARY_FINDINGS // _SUMMARY_SEGMENTS)
+def _shown_parts(reading: Reading, parts: list[Record], most_segments: int) -> list[Record]:
+    """Where there is no room for every segment, those with a reliable rule come first."""
+    overall, *segments = parts
+    if len(segments) > most_segments:
+        telling = {row["segment"] for row in reading.records(_TELLING_SEGMENTS, overall["rule_set"])}
+        segments.sort(key=lambda part: part["segment"] not in telling)
+    return [overall, *segments[:most_segments]]
+
+
+def _terms(reading: Reading, chosen: list[ChosenRules]) -> list[str]:
+    if not any(rules.shown for rules in chosen):
+        return []
+    if not reading.budget.is_brief:
+        return ["names", "object", "support", "confidence", "interval", "reliable", "intensity", "index"]
+    return [] if chosen[0].part["findings"] else ["intensity", "index"]
 
 
 def _room(reading: Reading, rules: ChosenRules, sharing: int) -> int:
     """For a part's findings, where `sharing` rule sets share the page."""
     budget = reading.budget
     room = budget.findings if rules.part["segment"] is None else budget.segment_findings
-    return room if budget.is_brief else max(room // sharing, min(room, _SUMMARY_FINDINGS) // 2)
+    return room if budget.is_brief else max(room // sharing, min(room, _FEWEST_FINDINGS) // 2)
 
 
 def _segment_heading(reading: Reading, part: Record) -> Heading:
@@ -138,7 +155,8 @@ def _about_rules(reading: Reading, rules: ChosenRules) -> list[str]:
     if rules.trusted:
         said.append(say("reliable_count", n=rules.trusted))
     elif rules.stored:
-        said.append(say("none_other_reliable" if hidden else "none_reliable"))
+        key = "none_reliable overall" if is_overall and part["by_feature"] else "none_reliable"
+        said.append(say("none_other_reliable" if hidden else key))
     elif not hidden:
         said.append(say("no_rules"))
     if is_overall and rules.trusted and part["method"] == "written":

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from math import ceil, floor, sqrt
 
-from ruleql.report.blocks import Block, Heading, Item, Listing, Sentence
+from ruleql.report.blocks import Block, Item, Listing, Sentence
 from ruleql.report.phrases import Phrases
+from ruleql.report.rates import group_rate, outcome_heading, picture
 from ruleql.report.reading import Reading, Record, grouped, ratio
 from ruleql.report.sections.rules.choice import ChosenRules
 from ruleql.report.wording import Wording
@@ -13,21 +14,24 @@ _FEWEST_A_CONCLUSION = 2
 _MOST_WITHOUT = 2
 
 
-def finding_lists(reading: Reading, rules: ChosenRules, room: int) -> Iterator[Block]:
+def finding_lists(reading: Reading, rules: ChosenRules, room: int, is_summary: bool = False) -> Iterator[Block]:
     """At most `room` findings, shared evenly among the conclusions that they say most about."""
     if not rules.findings:
         return
     every = grouped(rules.findings, "conclusion")
     by_strength = sorted(every.values(), key=lambda findings: -_excess(findings[0]))
-    shown = by_strength[: max(room // _FEWEST_A_CONCLUSION, 2)]
+    shown = by_strength[: max(room // _FEWEST_A_CONCLUSION, min(room, 2))]
     each = max(room // len(shown), 1)
     without = list(dict.fromkeys(rule["conclusion"] for rule in rules.shown if rule["conclusion"] not in every))
     texts = [text for findings in shown for finding in findings[:each] for text in finding["conditions"]]
     phrases = Phrases(reading, rules.part["table_name"], [*texts, *every, *without])
     for findings in shown:
-        yield from _outcome(reading.say, phrases, rules, findings, each)
+        conclusion = phrases.condition(findings[0]["conclusion"])
+        yield outcome_heading(reading.say, conclusion, _base(findings[0]), rules.part["people"], rules.is_weighted)
+        yield Listing([_item(reading, phrases, rules, finding, is_summary) for finding in findings[:each]])
+        yield Sentence(_coverage(reading, findings, left_out=len(findings[each:])), "quiet")
     if left_out := sum(map(len, by_strength[len(shown) :])):
-        yield Sentence(reading.say("more_outcomes", n=left_out), "quiet")
+        yield Sentence(reading.say("more_outcomes", n=left_out, table=reading.pointer("findings")), "quiet")
     if without:
         conclusions = reading.say.series(list(map(phrases.condition, without[:_MOST_WITHOUT])))
         yield Sentence(reading.say("no_findings for", conclusions=conclusions))
@@ -39,47 +43,41 @@ def _excess(finding: Record) -> float:
     return (finding["new_n_ab"] - expected) / sqrt(expected) if expected else 0
 
 
-def _outcome(say: Wording, phrases: Phrases, rules: ChosenRules, findings: list[Record], most: int) -> Iterator[Block]:
-    first = findings[0]
-    key = "outcome" if rules.part["segment"] is None else "outcome in segment"
-    yield Heading(say(key, conclusion=phrases.condition(first["conclusion"]), base=_base(first)), is_minor=True)
-    yield Listing([_item(say, phrases, rules, finding) for finding in findings[:most]])
-    yield Sentence(_coverage(say, findings, left_out=len(findings[most:])), "quiet")
-
-
 def _base(finding: Record) -> float | None:
     """None where rounding has left no case."""
     return ratio(finding["n_b"], finding["n"]) or None
 
 
-def _item(say: Wording, phrases: Phrases, rules: ChosenRules, finding: Record) -> Item:
-    premise = f" {say('and')} ".join(phrases.premise(finding["conditions"]))
-    text = say("first_finding" if finding["position"] == 1 else "later_finding", premise=premise)
-    body = [Sentence("; ".join(_rates(say, rules, finding)))]
+def _item(reading: Reading, phrases: Phrases, rules: ChosenRules, finding: Record, is_summary: bool) -> Item:
+    say, share, position = reading.say, finding["new_confidence"], finding["position"]
+    premise = phrases.joined(finding["conditions"])
+    text = group_rate(say, premise, share, finding["new_people"], rules.is_weighted, is_later=position > 1)
+    body = picture(say, share, _base(finding))
+    if not is_summary:
+        amounts = phrases.amounts(reading.decision(rules.part["table_name"])["feature"])
+        body.append(Sentence("; ".join(_details(amounts, rules, finding))))
     if rules.part["is_tested"]:
         body.append(Sentence(_held_out(say, finding)))
-    return Item(text, body, "strong", finding["position"])
+    return Item(text, body, "plain" if is_summary else "strong", position)
 
 
-def _rates(say: Wording, rules: ChosenRules, finding: Record) -> Iterator[str]:
-    """Among those whom it adds, and then among all who satisfy it, whose mean it is."""
-    suffix = " weighted" if rules.is_weighted else ""
-    added, everyone = finding["new_people"], finding["people"]
+def _details(say: Wording, rules: ChosenRules, finding: Record) -> Iterator[str]:
+    """The interval among those whom it adds, and then the rate among all who satisfy it, whose mean it is."""
     if finding["new_confidence"] is None:
-        yield say("little_weight", people=added)
         return
-    interval = _interval(say, finding["new_confidence_low"], finding["new_confidence_high"])
-    yield say("finding_rate" + suffix, share=finding["new_confidence"], n=added, base=_base(finding), **interval)
-    if everyone != added:
-        yield say("finding_overall" + suffix, share=finding["confidence"], n=everyone)
+    if interval := _interval(say, finding["new_confidence_low"], finding["new_confidence_high"]):
+        yield say("finding_interval", **interval)
+    if finding["people"] != finding["new_people"]:
+        key = "finding_overall weighted" if rules.is_weighted else "finding_overall"
+        yield say(key, share=finding["confidence"], n=finding["people"])
     if mean := say.mean(finding["decision_mean"]):
         yield say("mean", mean=mean, base=say.mean(rules.part["decision_mean"]))
 
 
-def _interval(say: Wording, low: float | None, high: float | None) -> dict[str, str | None]:
+def _interval(say: Wording, low: float | None, high: float | None) -> dict[str, str]:
     """A narrow one gets a decimal, so that its ends differ."""
     if low is None or high is None:
-        return {"low": None, "high": None}
+        return {}
     if say.percent(low) == say.percent(high):
         return {"low": f"{say.number(floor(low * 1000) / 10, 1)}%", "high": f"{say.number(ceil(high * 1000) / 10, 1)}%"}
     return {"low": say.percent(low), "high": say.percent(high)}
@@ -94,7 +92,7 @@ def _held_out(say: Wording, finding: Record) -> str:
     return f"{said} {say('finding_failed')}" if has_failed else said
 
 
-def _coverage(say: Wording, findings: list[Record], left_out: int) -> str:
+def _coverage(reading: Reading, findings: list[Record], left_out: int) -> str:
     """The findings add different objects, so their counts add up."""
     pointed = ratio(sum(finding["new_n_a"] for finding in findings), findings[0]["n"])
     covered = ratio(sum(finding["new_n_ab"] for finding in findings), findings[0]["n_b"])
@@ -102,4 +100,5 @@ def _coverage(say: Wording, findings: list[Record], left_out: int) -> str:
         return ""
     key = "coverage with more" if left_out else "coverage" if len(findings) > 1 else "coverage of one"
     # Rounded counts may add up to more than their whole.
-    return say(key, n=left_out, pointed=min(pointed, 1), covered=min(covered, 1))
+    shares = {"pointed": min(pointed, 1), "covered": min(covered, 1)}
+    return reading.say(key, n=left_out, table=reading.pointer("findings"), **shares)

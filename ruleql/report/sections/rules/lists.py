@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from ruleql.report.blocks import Block, Heading, Item, Listing, Sentence, Tone, bullets, sentences
+from ruleql.report.blocks import Block, Heading, Item, Listing, Sentence, Tone, sentences
 from ruleql.report.evidence import evidence
 from ruleql.report.phrases import Phrases
-from ruleql.report.reading import Reading, Record, ratio
+from ruleql.report.rates import group_rate, outcome_heading, picture
+from ruleql.report.reading import Reading, Record, grouped, ratio
 from ruleql.report.sections.rules.choice import ChosenRules, leading
 from ruleql.report.sections.rules.counterexamples import counterexamples
 from ruleql.report.wording import Wording
@@ -29,18 +30,20 @@ def rule_lists(reading: Reading, rules: ChosenRules) -> Iterator[Block]:
 
 
 def brief_rules(reading: Reading, rules: ChosenRules) -> Iterator[Block]:
-    """The first few in a line each, to follow the findings."""
-    say = reading.say
-    measured = [rule for rule in rules.shown if rule["confidence"] is not None][:_BRIEF_RULES]
-    items = []
-    for rule in measured:
-        key = "brief_rule" if rule["reliable"] else "brief_rule chance"
-        line = say(key, rule=_text(rule), share=rule["confidence"], n=rule["people"])
-        items.append(Item(line, number=rule["rank"]))
-    if items:
-        yield Heading(say("ranked_rules"))
-        yield Listing(items)
-    yield from sentences(reading.more(rules.stored - len(items), "rules"), "quiet")
+    """The first few in a line each, to follow the findings; and apart from them the worst, if they were asked for."""
+    say, shown = reading.say, 0
+    for title, some in (("ranked_rules", rules.reliable + rules.chance), ("group worst", rules.worst)):
+        measured = [rule for rule in some if rule["confidence"] is not None][:_BRIEF_RULES]
+        if measured:
+            yield Heading(say(title))
+            yield Listing([_brief_item(say, rule) for rule in measured])
+        shown += len(measured)
+    yield from sentences(reading.more(rules.stored - shown, "rules"), "quiet")
+
+
+def _brief_item(say: Wording, rule: Record) -> Item:
+    key = "brief_rule" if rule["reliable"] else "brief_rule chance"
+    return Item(say(key, rule=_text(rule), share=rule["confidence"], n=rule["people"]), number=rule["rank"])
 
 
 def _text(rule: Record) -> str:
@@ -72,20 +75,23 @@ def _unknown_cells(say: Wording, rule: Record) -> list[Block]:
     return [Sentence(say("unknown_cells", n=rule["unknown"]))] if rule["unknown"] else []
 
 
-def headlines(reading: Reading, rules: ChosenRules) -> Listing:
+def headlines(reading: Reading, rules: ChosenRules, room: int) -> Iterator[Block]:
+    """The strongest reliable rules, under their conclusions."""
     say = reading.say
     measured = [rule for rule in rules.reliable if rule["confidence"] is not None]
-    strongest = leading(measured, _HEADLINES)
+    best = [rule for rule in measured if rule["selected"] == "best"]
+    strongest = leading(best or measured, min(room, _HEADLINES))
     texts = [text for rule in strongest for text in (*rule["conditions"], rule["conclusion"])]
     phrases = Phrases(reading, rules.part["table_name"], texts)
-    items = []
-    for number, rule in enumerate(strongest, 1):
-        sentence = say(
-            "headline weighted" if rules.is_weighted else "headline",
-            conclusion=phrases.condition(rule["conclusion"]),
-            base=ratio(rule["n_b"], rule["n"]),
-            **{column: rule[column] for column in ("confidence", "n_ab", "n_a", "people")},
-        )
-        body = [bullets(phrases.premise(rule["conditions"])), *_unknown_cells(say, rule)]
-        items.append(Item(sentence, body, "strong", number))
-    return Listing(items)
+    by_conclusion = grouped(strongest, "conclusion")
+    for conclusion, same in by_conclusion.items():
+        base, items = ratio(same[0]["n_b"], same[0]["n"]) or None, []
+        for number, rule in enumerate(same, 1):
+            premise = phrases.joined(rule["conditions"])
+            text = group_rate(say, premise, rule["confidence"], rule["people"], rules.is_weighted)
+            body = [*picture(say, rule["confidence"], base), *_unknown_cells(say, rule)]
+            items.append(Item(text, body, number=number))
+        yield outcome_heading(say, phrases.condition(conclusion), base, rules.part["people"], rules.is_weighted)
+        yield Listing(items)
+    if len(strongest) > len(by_conclusion):
+        yield Sentence(say("may_overlap"), "quiet")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ruleql.report.blocks import Block, Heading, Section, Sentence, sentences
 from ruleql.report.reading import Reading, grouped
 from ruleql.report.sections.scorecards.card import StoredCard, card_blocks, opening, read_card
-from ruleql.report.sections.scorecards.checks import Check, own_checks
+from ruleql.report.sections.scorecards.checks import Check, can_be_ranked, own_checks
 from ruleql.report.sections.scorecards.groups import group_warnings
 from ruleql.report.sections.scorecards.held_out import rule_by_rule
 from ruleql.report.sections.scorecards.quality import check_blocks, headline, verdict
@@ -33,20 +33,40 @@ def sections(whole: Reading) -> Iterator[Section]:
 
 def _section(reading: Reading, card: StoredCard, checks: list[Check], left_out: list[str]) -> Section:
     say = reading.say
-    summary: list[Block] = [opening(reading, card), *sentences(card.giveaways, "caution")]
-    body = list(summary)
+    body: list[Block] = [opening(reading, card), *sentences(card.giveaways, "caution")]
     if not card.is_empty:
-        unchecked = [] if checks else [_unchecked(reading, card)]
-        body += [*unchecked, *card_blocks(reading, card)]
-        summary += unchecked
+        body += [] if checks else [_unchecked(reading, card)]
+        body += card_blocks(reading, card)
     for check in checks:
-        title = say(f"check {check.sample}", folds=card.record["folds"])
-        body += [Heading(title), *check_blocks(reading, card, check)]
+        body += [Heading(say(f"check {check.sample}", folds=card.record["folds"])), *check_blocks(reading, card, check)]
         body += rule_by_rule(reading, card) if check.sample == "holdout" else []
-        summary += [Heading(title, is_minor=True), *verdict(say, check), headline(say, card, check)]
-        summary += group_warnings(reading, card, check)
     body += sentences(left_out, "quiet")
-    return Section(say("scorecard", name=card.name), body, summary, is_answer=True, caveat=say("not_causes"))
+    return Section(
+        title=say("scorecard", name=card.name),
+        body=body,
+        summary=list(_summary(reading, card, checks)),
+        is_answer=True,
+        caveat=say("not_causes"),
+        summary_title=say("brief scorecard"),
+    )
+
+
+def _summary(reading: Reading, card: StoredCard, checks: list[Check]) -> Iterator[Block]:
+    """The holdout is the harder check, so it speaks for both if it is large enough."""
+    say = reading.say
+    if card.is_empty:
+        yield Sentence(say("card_empty", outcome=card.outcome), "caution")
+        return
+    yield from sentences(card.giveaways, "caution")
+    key = "brief_card tested" if checks else "brief_card"
+    yield Sentence(say(key, n=card.record["rules"], outcome=card.outcome))
+    if not checks:
+        yield Sentence(say("brief_card untested"), "caution")
+        return
+    check = max(reversed(checks), key=lambda check: can_be_ranked(check.overall))
+    yield from verdict(say, check)
+    yield headline(say, card, check)
+    yield from group_warnings(reading, card, check)
 
 
 def _unchecked(reading: Reading, card: StoredCard) -> Sentence:

@@ -15,10 +15,6 @@ _NEARLY_CERTAIN = 60
 """Beyond so many points either way, the risk is within 2% of its end."""
 _STEPS = (1, 2, 5, 10, 20, 50)
 _MOST_STEPS = 12
-_USED_GIVEAWAYS = """
-    FROM notes WHERE scope = 'table' AND name = ? AND kind = 'giveaway'
-    AND feature IN (SELECT feature FROM conditions WHERE condition IN (SELECT unnest(?)))
-"""
 
 
 class Rule(NamedTuple):
@@ -48,17 +44,14 @@ class StoredCard(NamedTuple):
 
 
 def read_card(reading: Reading, record: Record) -> StoredCard:
-    say, table = reading.say, record["table_name"]
+    table = record["table_name"]
     stored = reading.records("FROM scorecard_rules WHERE scorecard = ? ORDER BY position", record["scorecard"])
     texts = [text for rule in stored for text in rule["conditions"]]
     phrases = Phrases(reading, table, [record["conclusion"], *texts])
-    joint = f" {say('and')} "
     rules = [
-        Rule(rule["position"], rule["points"], joint.join(phrases.premise(rule["conditions"])), rule["people"])
-        for rule in stored
+        Rule(rule["position"], rule["points"], phrases.joined(rule["conditions"]), rule["people"]) for rule in stored
     ]
-    notes = reading.records(_USED_GIVEAWAYS, table, texts) if texts else []
-    giveaways = list(map(reading.note, notes))
+    giveaways = phrases.giveaways() if texts else []
     return StoredCard(record, phrases.condition(record["conclusion"]), rules, giveaways, reading.is_weighted(table))
 
 

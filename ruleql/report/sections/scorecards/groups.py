@@ -1,8 +1,10 @@
 """Under `by`: the groups that a scorecard ranks worse, or whose risk it misstates."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from ruleql.report.blocks import Block, Cell, Column, Sentence, Table, sentences
+from ruleql.report.phrases import Phrases
 from ruleql.report.reading import Reading, Record, ratio
 from ruleql.report.sections.scorecards.card import StoredCard
 from ruleql.report.sections.scorecards.checks import Check, can_be_ranked, critical_z, misstatement
@@ -33,7 +35,8 @@ def group_blocks(reading: Reading, card: StoredCard, check: Check) -> Iterator[B
 
 def group_warnings(reading: Reading, card: StoredCard, check: Check) -> list[Block]:
     say, by = reading.say, card.record["by_feature"]
-    said = [*_ranked_worse(say, by, check), *_misstated(say, by, check)]
+    answer = partial(Phrases(reading, card.record["table_name"], []).answer, by)
+    said = [*_ranked_worse(say, answer, check), *_misstated(say, answer, check)]
     shown = said[: reading.budget.segments]
     return sentences(shown, "caution") + sentences(reading.more(len(said) - len(shown), "validations"), "quiet")
 
@@ -42,11 +45,7 @@ def _comparable(check: Check) -> list[Record]:
     return [group for group in check.groups if group["people"] >= _FEWEST_TO_COMPARE and can_be_ranked(group)]
 
 
-def _name(say: Wording, by: str, group: Record) -> str:
-    return say("within", by=by, segment=shorten(group["segment"], 80))
-
-
-def _ranked_worse(say: Wording, by: str, check: Check) -> Iterator[str]:
+def _ranked_worse(say: Wording, answer: Callable[[str], str], check: Check) -> Iterator[str]:
     """Those whose interval lies wholly under another group's. With more groups, the intervals are widened."""
     groups = _comparable(check)
     widening = critical_z(len(groups) - 1) / critical_z(1)
@@ -59,16 +58,16 @@ def _ranked_worse(say: Wording, by: str, check: Check) -> Iterator[str]:
     best = max(groups, key=lambda group: end(group, "auc_low"))
     for group in sorted(groups, key=lambda group: group["auc"]):
         if end(group, "auc_high") < end(best, "auc_low") and best["auc"] - group["auc"] >= _LEAST_AUC_GAP:
-            names = {"group": _name(say, by, group), "best": _name(say, by, best)}
+            names = {"group": answer(group["segment"]), "best": answer(best["segment"])}
             yield say("group_worse", auc=group["auc"], best_auc=best["auc"], **names)
 
 
-def _misstated(say: Wording, by: str, check: Check) -> Iterator[str]:
+def _misstated(say: Wording, answer: Callable[[str], str], check: Check) -> Iterator[str]:
     groups = [group for group in check.groups if group["people"] >= _FEWEST_TO_COMPARE]
     for group in sorted(groups, key=lambda group: -group["people"]):
         if direction := misstatement(check, group, len(groups), say.rounded_to):
             rates = {"foretold": group["mean_risk"], "observed": group["n_b"] / group["n"]}
-            yield say(f"group_risk {direction}", group=_name(say, by, group), n=group["people"], **rates)
+            yield say(f"group_risk {direction}", group=answer(group["segment"]), n=group["people"], **rates)
 
 
 def _table(say: Wording, by: str, groups: list[Record], is_weighted: bool) -> Table:

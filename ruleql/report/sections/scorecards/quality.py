@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ruleql.report.blocks import Block, Sentence
+from ruleql.report.blocks import Block, Item, Listing, Sentence
+from ruleql.report.rates import picture
 from ruleql.report.reading import Reading
 from ruleql.report.sections.scorecards.card import StoredCard
 from ruleql.report.sections.scorecards.checks import Check, can_be_ranked, misstatement
@@ -39,7 +40,7 @@ def verdict(say: Wording, check: Check) -> Iterator[Block]:
         yield Sentence(say("check_order_only"), "caution")
 
 
-def headline(say: Wording, card: StoredCard, check: Check) -> Sentence:
+def headline(say: Wording, card: StoredCard, check: Check) -> Block:
     """The highest tenth, or as many tenths as it takes to make a count worth quoting."""
     overall, suffix = check.overall, " weighted" if check.is_weighted else ""
     base = overall["n_b"] / overall["n"]
@@ -52,7 +53,8 @@ def headline(say: Wording, card: StoredCard, check: Check) -> Sentence:
         if people >= _FEWEST_IN_HEADLINE:
             break
     fields = {"n": people, "everyone": overall["people"], "found": found, "share": found / size, "base": base}
-    return Sentence(say("check_top" + suffix, outcome=card.outcome, by_chance=size * base, **fields), "strong")
+    said = say("check_top" + suffix, outcome=card.outcome, by_chance=size * base, **fields)
+    return Listing([Item(said, picture(say, found / size, base), "strong")])
 
 
 def _pairs(say: Wording, check: Check) -> Sentence:

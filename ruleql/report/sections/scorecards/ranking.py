@@ -21,10 +21,11 @@ _HEAD = "FROM scores WHERE scorecard = ? AND source = ? AND rank <= ? AND select
 def ranking_section(reading: Reading, card: StoredCard, own_checks: list[Check], scoring: Record) -> Section:
     say, source = reading.say, scoring["source"]
     title = say("application", name=card.name, source=source)
+    summary_title = say("brief scored", source=source)
     if card.is_empty or not scoring["people"]:
         key = "scored empty" if card.is_empty else "applied to few"
         only = [Sentence(say(key, n=scoring["people"]), "caution")]
-        return Section(title, only, only, is_answer=True)
+        return Section(title, only, only, is_answer=True, summary_title=summary_title)
     is_training = is_training_data(reading, card, source)
     check = None if is_training else source_check(reading, card, scoring)
     # What happened to these very objects outweighs any earlier check.
@@ -42,7 +43,7 @@ def ranking_section(reading: Reading, card: StoredCard, own_checks: list[Check],
         body += [Heading(say("check source", source=source)), *check_blocks(reading, card, check)]
         summary += [] if scoring["selected_known"] else [headline(say, card, check)]
         summary += [*verdict(say, check), *group_warnings(reading, card, check)]
-    return Section(title, body, summary, is_answer=True)
+    return Section(title, body, summary, is_answer=True, summary_title=summary_title)
 
 
 def _cautions(reading: Reading, card: StoredCard, checks: list[Check], source: str) -> Iterator[str]:
@@ -104,7 +105,9 @@ def _head(reading: Reading, card: StoredCard, scoring: Record) -> Iterator[Block
     ]
     yield Heading(say("list_head"), is_minor=True)
     yield Table(say("list_head"), columns, rows)
-    yield Sentence(say("list_rest", points=signed(card.record["base_points"])), "quiet")
+    yield Sentence(
+        say("list_rest", points=signed(card.record["base_points"]), table=reading.pointer("scores")), "quiet"
+    )
 
 
 def _reasons(say: Wording, card: StoredCard, positions: list[int], is_brief: bool) -> Cell:
