@@ -76,8 +76,8 @@ MESSAGES = {
         "Đối tượng không rõ chỉ khớp với luật nhờ ô không rõ. Họ có trong số đếm, nhưng kiểm định và khoảng ước lượng không tính họ.",
     ),
     "rules_shown": (
-        "The {shown} strongest of {n} rules are shown; the table `rules` has all.",
-        "Chỉ hiển thị {shown} luật mạnh nhất trong {n}; bảng `rules` có đầy đủ.",
+        "The {shown} strongest of {n} rules are shown[, and the {worst} worst].",
+        "Chỉ hiển thị {shown} luật mạnh nhất trong {n}[, cùng {worst} luật kém nhất].",
     ),
     "search_rules": ("Search these rules", "Tìm trong các luật"),
     "head rank": ("Rank", "Hạng"),

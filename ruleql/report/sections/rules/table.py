@@ -35,7 +35,8 @@ def rule_table(reading: Reading, rules: ChosenRules, sharing: int) -> Iterator[B
     if any(rule["unknown"] for rule in shown):
         yield Sentence(say("unknown_key"), "quiet")
     if len(shown) < rules.stored:
-        yield Sentence(say("rules_shown", shown=len(shown), n=rules.stored), "quiet")
+        worst = len(rules.worst)
+        yield Sentence(say("rules_shown", shown=len(shown) - worst, n=rules.stored, worst=worst or None), "quiet")
 
 
 def _table(reading: Reading, rules: ChosenRules, shown: list[Record]) -> Table:
