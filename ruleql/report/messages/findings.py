@@ -42,17 +42,18 @@ MESSAGES = {
     ),
     "finding_interval": ("95% interval {low} to {high}", "khoảng ước lượng 95%: {low} đến {high}"),
     "coverage of one": (
-        "This group is {pointed:~%} of the {they}, and has {covered:~%} of those with this outcome.",
-        "Nhóm này chiếm {pointed:~%} số {they} và gồm {covered:~%} số trường hợp có kết quả này.",
+        "This group is {pointed:~%} of the {they}{weighted}, and has {covered:~%} of those with this outcome.",
+        "Nhóm này chiếm {pointed:~%} số {they}{weighted} và gồm {covered:~%} số trường hợp có kết quả này.",
     ),
     "coverage": (
-        "Together these groups are {pointed:~%} of the {they}, and have {covered:~%} of those with this outcome.",
-        "Gộp lại, các nhóm này chiếm {pointed:~%} số {they} và gồm {covered:~%} số trường hợp có kết quả này.",
+        "Together these groups are {pointed:~%} of the {they}{weighted}, and have {covered:~%} of those with this outcome.",
+        "Gộp lại, các nhóm này chiếm {pointed:~%} số {they}{weighted} và gồm {covered:~%} số trường hợp có kết quả này.",
     ),
     "coverage with more": (
-        "With {n:more group|more groups}[ in the table `{table}`], they are {pointed:~%} of the {they}, and have {covered:~%} of those with this outcome.",
-        "Tính thêm {n} nhóm nữa[ trong bảng `{table}`], các nhóm này chiếm {pointed:~%} số {they} và gồm {covered:~%} số trường hợp có kết quả này.",
+        "With {n:more group|more groups}[ in the table `{table}`], they are {pointed:~%} of the {they}{weighted}, and have {covered:~%} of those with this outcome.",
+        "Tính thêm {n} nhóm nữa[ trong bảng `{table}`], các nhóm này chiếm {pointed:~%} số {they}{weighted} và gồm {covered:~%} số trường hợp có kết quả này.",
     ),
+    "by_weight": (" (weighted)", " (có trọng số)"),
     "more_outcomes": (
         "… and {n:finding|findings} for other outcomes[: see the table `{table}`].",
         "… và {n} phát hiện cho các kết quả khác[: xem bảng `{table}`].",

@@ -13,7 +13,7 @@ from ruleql.text import shorten
 _SUMMARY_SIZES = (14, 10, 7, 5, 3, 1)
 _MOST_NAMED = 5
 _MOST_TARGETS = 3
-_IS_CATCH_ALL = "lower(value) = 'other' OR value ILIKE 'other (%'"
+_IS_CATCH_ALL = "lower(value) IN ('other', 'others') OR value ILIKE 'other (%'"
 _CHANGED_VALUES = f"""
     SELECT feature, verdict, merge_into, count(*) AS size,
            min_by({{'value': value, 'people': people}}, position, $2) AS named, min(position) AS first

@@ -29,10 +29,10 @@ def finding_lists(reading: Reading, rules: ChosenRules, room: int, is_summary: b
         conclusion = phrases.condition(findings[0]["conclusion"])
         yield outcome_heading(reading.say, conclusion, _base(findings[0]), rules.part["people"], rules.is_weighted)
         yield Listing([_item(reading, phrases, rules, finding, is_summary) for finding in findings[:each]])
-        yield Sentence(_coverage(reading, findings, left_out=len(findings[each:])), "quiet")
+        yield Sentence(_coverage(reading, rules, findings, left_out=len(findings[each:])), "quiet")
     if left_out := sum(map(len, by_strength[len(shown) :])):
         yield Sentence(reading.say("more_outcomes", n=left_out, table=reading.pointer("findings")), "quiet")
-    if without:
+    if without and not is_summary:
         conclusions = reading.say.series(list(map(phrases.condition, without[:_MOST_WITHOUT])))
         yield Sentence(reading.say("no_findings for", conclusions=conclusions))
 
@@ -92,7 +92,7 @@ def _held_out(say: Wording, finding: Record) -> str:
     return f"{said} {say('finding_failed')}" if has_failed else said
 
 
-def _coverage(reading: Reading, findings: list[Record], left_out: int) -> str:
+def _coverage(reading: Reading, rules: ChosenRules, findings: list[Record], left_out: int) -> str:
     """The findings add different objects, so their counts add up."""
     pointed = ratio(sum(finding["new_n_a"] for finding in findings), findings[0]["n"])
     covered = ratio(sum(finding["new_n_ab"] for finding in findings), findings[0]["n_b"])
@@ -101,4 +101,5 @@ def _coverage(reading: Reading, findings: list[Record], left_out: int) -> str:
     key = "coverage with more" if left_out else "coverage" if len(findings) > 1 else "coverage of one"
     # Rounded counts may add up to more than their whole.
     shares = {"pointed": min(pointed, 1), "covered": min(covered, 1)}
-    return reading.say(key, n=left_out, table=reading.pointer("findings"), **shares)
+    weighted = reading.say("by_weight") if rules.is_weighted else ""
+    return reading.say(key, n=left_out, table=reading.pointer("findings"), weighted=weighted, **shares)
