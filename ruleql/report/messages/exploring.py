@@ -6,7 +6,7 @@ MESSAGES = {
     "filter answer": ("Answer", "Câu trả lời"),
     "filter any": ("Any", "Tất cả"),
     "filter clear": ("Clear", "Bỏ lọc"),
-    "filter count": ("# of the {n:rule|rules} on this page", "# trong {n} luật trên trang này"),
+    "filter count": ("# of the {n:rule|rules} on this page", "# trong số {n} luật trên trang này"),
     "answer !=": ("not {value}", "không phải {value}"),
     "answer lacks": ("without {value}", "không có {value}"),
     "rule_opens": ("Open a rule for its counts and its people.", "Mở một luật để xem số đếm và danh sách người."),
@@ -20,7 +20,7 @@ MESSAGES = {
     "members save": ("Save", "Lưu tệp"),
     "members held out": (
         "The lists include {n:person who was|people who were} held out, and so not counted above.",
-        "Danh sách gồm cả {n} người được giữ lại để kiểm tra, nên không có trong số đếm ở trên.",
+        "Danh sách gồm cả {n} người thuộc phần để riêng, nên không có trong số đếm ở trên.",
     ),
     "members counted": (
         "The lists count rows, and a row may stand for several people.",
@@ -40,7 +40,7 @@ MESSAGES = {
     ),
     "groups overlap": (
         "Groups overlap: {n:person is|people are} in more than one, so their sizes do not add up.",
-        "Các nhóm giao nhau: {n} người thuộc nhiều nhóm, nên không thể cộng sĩ số các nhóm.",
+        "Các nhóm giao nhau: {n} người thuộc nhiều nhóm, nên không thể cộng quy mô các nhóm với nhau.",
     ),
     "groups may overlap": (
         "Groups may overlap, and may leave some people out.",
@@ -48,11 +48,11 @@ MESSAGES = {
     ),
     "groups held out": (
         "Those who were held out are included here, so the figures differ from the rules'.",
-        "Ở đây tính cả những người được giữ lại để kiểm tra, nên số liệu khác với bảng luật.",
+        "Ở đây tính cả những người thuộc phần để riêng, nên số liệu khác với bảng luật.",
     ),
     "groups without held out": (
         "Those who were held out are not included.",
-        "Không tính những người được giữ lại để kiểm tra.",
+        "Không tính những người thuộc phần để riêng.",
     ),
     "groups without rate": (
         "A group shows a rate only where it gave a rule.",
