@@ -22,13 +22,16 @@ def coded(labels: Mapping[str, str], seen: Iterable[str]) -> Codes:
     """A column's codes, from the labels that its file has and the codes that its rows hold."""
     every = {code: labels.get(code, "") for code in (*labels, *seen)}
     uses = Counter(fold(label or code) for code, label in every.items())
-    return tuple(
-        Code(code, label, f"{label} ({code})" if label and uses[fold(label)] > 1 else label or code)
-        for code, label in every.items()
-    )
+
+    def cell(code: str, label: str) -> str:
+        is_ambiguous = label and uses[fold(label)] > 1
+        return f"{label} ({code})" if is_ambiguous else label or code
+
+    return tuple(Code(code, label, cell(code, label)) for code, label in every.items())
 
 
 def united(columns: Iterable[Codes]) -> Codes:
+    """The distinct codes of several columns, in order."""
     return tuple(dict.fromkeys(code for codes in columns for code in codes))
 
 

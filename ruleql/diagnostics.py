@@ -20,12 +20,15 @@ class SpecFile(NamedTuple):
 
 
 class Span(NamedTuple):
+    """A run of characters in a spec."""
+
     file: SpecFile
     start: int
     end: int
 
     @property
     def place(self) -> str:
+        """As in `survey.rql:12`."""
         line = self.file.text.count("\n", 0, self.start) + 1
         return f"{self.file.name}:{line}"
 
@@ -44,6 +47,8 @@ class Span(NamedTuple):
 
 
 class Diagnostic(NamedTuple):
+    """One problem. Its place is in the spec, unless it has one in the data."""
+
     message: str
     span: Span | None = None
     hint: str | None = None

@@ -13,6 +13,8 @@ _folded = lru_cache(4096)(fold)
 
 
 class Header(NamedTuple):
+    """What a source says of its columns, by position."""
+
     names: tuple[str, ...]
     lists: frozenset[int] = frozenset()
     """The columns whose cells are lists."""
@@ -57,6 +59,7 @@ class Columns:
         return {position: tidy(match[1]) or match[0] for position, match in found if match}
 
     def find(self, name: str) -> list[int]:
+        """The columns of this name, else those that it fits as a pattern or a label."""
         return self.named(name) or list(self.matching(name))
 
 

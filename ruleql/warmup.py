@@ -13,6 +13,7 @@ _last: Thread | None = None
 
 
 def start(task: Callable[[], object]) -> None:
+    """Runs a task on another thread, after those that were started before."""
     global _last
 
     def work(earlier: Thread | None) -> None:
@@ -28,6 +29,7 @@ def start(task: Callable[[], object]) -> None:
 
 
 def finish() -> None:
+    """Waits for all tasks."""
     with _lock:
         last = _last
     if last:

@@ -89,6 +89,7 @@ class Answers:
         return Sets.concatenate([states, Sets(self.sets.sizes[FIRST:], self.sets.items)])
 
     def attribute(self, codes: Array) -> Attribute:
+        """These rows' answers as the tolerance relation sees them: not asked is missing."""
         return Attribute(self.tolerance_cells, np.where(codes == NOT_ASKED, MISSING, codes))
 
     def holding(self, values: Sequence[str]) -> Array:
@@ -152,6 +153,7 @@ class NumberAnswers(Answers):
         return self._finer[ordered]
 
     def resolving(self, conditions: Iterable[Condition]) -> Answers:
+        """Cut so that each range satisfies each of these conditions wholly or not at all."""
         edges = []
         for condition in (condition for condition in conditions if condition.feature == self.name):
             for limit in map(float, condition.values):

@@ -44,6 +44,8 @@ class CellProblem(Exception):
 
 
 class Cleaned(NamedTuple):
+    """A feature's answers, and what the receipt should say of how they were read."""
+
     answers: Answers
     codes: Array
     """Each raw cell's answer."""
@@ -60,6 +62,7 @@ class Cleaned(NamedTuple):
 
 
 def clean(feature: Feature, cells: Sequence[str], people: Array, grouped: bool = False) -> Cleaned:
+    """`cells` are distinct, and `people` has how many gave each. With `grouped`, a cell joins several rows' cells."""
     longest = max(cells, key=len, default="")
     if len(longest) > limits.CELL_CHARACTERS and not grouped:
         message = f"a cell of {feature.name} is longer than {limits.CELL_CHARACTERS:,} characters"
@@ -71,9 +74,8 @@ def clean(feature: Feature, cells: Sequence[str], people: Array, grouped: bool =
     if held is None:
         sets, codes = single_values(len(reader.values)), meanings
     else:
-        sets, codes = _combine(
-            feature, reader.values or list(map(number_text, reader.numbers)), Sets(held.sizes, meanings[held.items])
-        )
+        values = reader.values or list(map(number_text, reader.numbers))
+        sets, codes = _combine(feature, values, Sets(held.sizes, meanings[held.items]))
     if feature.when and NOT_ASKED_CELL in cells:
         codes[cells.index(NOT_ASKED_CELL)] = NOT_ASKED
     if feature.is_number:
@@ -232,7 +234,8 @@ class _ItemReader:
         written = np.array(items, np.int64)[np.isnan(numbers)].tolist()
         texts, unit = without_unit([self.texts[item] for item in written])
         plain = self._numbers(written, texts, True)
-        numbers[np.isnan(numbers)] = np.array([Decimal(t or 0) / 100 for t in plain] if unit == "%" else plain, float)
+        amounts = [Decimal(text or 0) / 100 for text in plain] if unit == "%" else plain
+        numbers[np.isnan(numbers)] = np.array(amounts, float)
         if len(endless := np.flatnonzero(np.isinf(numbers))):
             raise self._problem([[items[endless[0]]]], "is too large a number", "correct it, or list it as `missing`")
         self.has_digits = bool(written)

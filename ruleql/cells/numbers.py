@@ -28,6 +28,8 @@ class NumberFormat(NamedTuple):
 
 
 class AmbiguousNumber(ValueError):
+    """The text at this position could have either decimal mark."""
+
     HINT = 'add decimal "," to the source if a comma marks decimals, or decimal "." if it groups thousands'
 
     def __init__(self, position: int) -> None:

@@ -27,6 +27,7 @@ def _whole_texts(feature: Feature) -> list[str]:
 
 
 def splitter(feature: Feature, grouped: bool) -> Callable[[str], list[str]]:
+    """A function from one of the feature's raw cells to its items."""
     separator, whole = feature.separator, _whole_texts(feature)
     at_separator = _cutter(separator, whole) if separator else None
     at_commas = _cutter(",", whole)

@@ -128,6 +128,7 @@ class Population:
 
     @cached_property
     def coded(self) -> Relation:
+        """The objects, with the number of an answer for each cell. They are kept if they will be read again."""
         relation = self._reader.relation
         is_embedded = relation.database is self.embedded
         is_near = is_embedded or self.is_on_cluster

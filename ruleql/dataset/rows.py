@@ -85,6 +85,7 @@ class Rows:
         return self.take(kept, mass)
 
     def columns(self, expressions: Sequence[str]) -> list[Array]:
+        """An array for each SQL expression, with one entry a row. Each is fetched once."""
         if wanted := [sql for sql in dict.fromkeys(expressions) if sql not in self._columns]:
             self._columns |= zip(wanted, self._fetch(wanted), strict=True)
         return [self._columns[sql] for sql in expressions]
@@ -117,6 +118,7 @@ class Rows:
         return self.columns([f"coalesce({self.population.number_column(answers)}, 'nan')" for answers in features])
 
     def satisfying(self, condition: Condition, or_unknown: bool = False) -> Array:
+        """A mask of the rows."""
         answers = self._features.get(condition.feature) or self.population.resolving([condition])[0]
         return admitted_answers(condition, answers, or_unknown).take(self.codes([answers])[0])
 

@@ -27,6 +27,7 @@ class Weighing(NamedTuple):
 
     @property
     def parts(self) -> list[str]:
+        """The SQL of what one row adds to each part of a `Mass`."""
         return counting.measures(self.counted, self.weighted)
 
     @property
@@ -78,9 +79,10 @@ def tally(
             found[start + row[0]].append(row)
     tallies = []
     for rows in found:
-        fields = [list(map(itemgetter(at), rows)) for at in range(2 + len(context) + len(weighing.parts))]
-        sums = np.array(fields[2 + len(context) :], float).T
-        tallies.append(Tally(fields[1], fields[2 : 2 + len(context)], weighing.mass(sums)))
+        first_sum = 2 + len(context)
+        fields = [list(map(itemgetter(at), rows)) for at in range(first_sum + len(weighing.parts))]
+        sums = np.array(fields[first_sum:], float).T
+        tallies.append(Tally(fields[1], fields[2:first_sum], weighing.mass(sums)))
     position = {cell: at for at, cell in enumerate(distinct)}
     return [tallies[position[cell]] for cell in cells] + tallies[len(distinct) :]
 

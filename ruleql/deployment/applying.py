@@ -29,6 +29,8 @@ from ruleql.sql.dialects import DUCKDB
 
 
 class Applied(NamedTuple):
+    """The scores or decisions of the new objects, and what to say beside them."""
+
     table: duckdb.DuckDBPyRelation
     """In a connection of its own, which lasts as long as it does."""
     receipt: list[Remark]
@@ -37,6 +39,7 @@ class Applied(NamedTuple):
 
 
 def apply_recipe(recipe: Recipe, origin: File | Frame, top: int | Fraction | None, catalogue: Catalogue) -> Applied:
+    """Reads new objects as the recipe's were read. `top` marks so many people, or a share of them."""
     rules = recipe.rules
     if top is not None and not isinstance(rules, Card):
         message = f"rules such as {recipe.name} do not rank objects"

@@ -49,6 +49,7 @@ def as_json(recipe: Recipe) -> str:
 
 
 def stored_recipe(results: StoredResults, name: str) -> Recipe:
+    """That of a scorecard or rule set, or an error that says why the results have none."""
     query = "SELECT scorecard AS name FROM scorecards UNION SELECT rule_set FROM rule_sets ORDER BY ALL"
     names = [record["name"] for record in results.records(query)]
     if name not in names:

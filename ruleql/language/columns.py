@@ -30,9 +30,8 @@ class Binder:
         return united(map(self.header.codes_of, positions))
 
     def question(self, position: int) -> str:
-        return (self.labels[position] if 0 <= position < len(self.labels) else "") or self.name(position).removesuffix(
-            " - Response"
-        )
+        label = self.labels[position] if 0 <= position < len(self.labels) else ""
+        return label or self.name(position).removesuffix(" - Response")
 
     def one(self, word: Word, *other_names: Word) -> int:
         """The column of the first of these names that the source has."""
@@ -45,12 +44,14 @@ class Binder:
         return found[0] if found else -1
 
     def all(self, word: Word) -> list[int]:
+        """The columns that a name or a pattern stands for. To find none is a mistake."""
         found = self.columns.find(word.text)
         if not found:
             self._absent(word)
         return found
 
     def numbered(self, word: Word) -> int:
+        """The position of a column that the spec counts from 1."""
         if not self.known:
             return self.problems.whole(word, 1) - 1
         hint = f"{self.source.name} has {len(self.names):,} columns"

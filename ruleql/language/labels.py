@@ -48,6 +48,7 @@ def needs_codes(feature: Feature) -> bool:
 
 
 def reading_codes(feature: Feature) -> Feature:
+    """Where a feature needs numbers, it reads each label as its code."""
     if not needs_codes(feature):
         return feature
     numbers = {code.cell: float(code.code) for code in _answers(feature, feature.codes) if code.label}

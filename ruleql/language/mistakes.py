@@ -69,6 +69,7 @@ _PLACES = {
 
 
 def explain(error: UnexpectedInput, file: SpecFile, text: str) -> Diagnostic:
+    """The parser's error as a message with a place and a hint."""
     start = error.pos_in_stream or 0
     if not isinstance(error, UnexpectedToken):
         return _stray_character(Span(file, start, start + 1), text[start])

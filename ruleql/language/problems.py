@@ -22,15 +22,18 @@ class Problems:
         self.found.append(Diagnostic(message, span, hint))
 
     def undefined(self, word: Word, message: str, hint: str | None) -> None:
+        """Notes a name that nothing defines, which is reported even beside mistakes of syntax."""
         self.found.append(Diagnostic(message, word.span, hint, undefined=word.text))
 
     def lookup(self, word: Word, defined: Mapping[str, T], kind: str) -> T | None:
+        """What a word names. `kind` is what the message calls it if there is none."""
         if word.name not in defined:
             hint = suggestion(word.name, defined) or f"the spec defines no {kind}"
             self.undefined(word, f"no {kind} named {word.name}", hint)
         return defined.get(word.name)
 
     def by_name(self, statements: Iterable[Node]) -> dict[str, Node]:
+        """The first statement of each name. Another is a mistake."""
         named: dict[str, Node] = {}
         for statement in statements:
             word = statement.words[0]
@@ -54,6 +57,7 @@ class Problems:
         return given
 
     def choice(self, word: Word, choices: Collection[str], kind: str) -> str:
+        """The word if it is one of the choices, else the first of them."""
         if word.text in choices:
             return word.text
         self.undefined(word, f"no {kind} called {word.text}", suggestion(word.text, choices))
@@ -74,10 +78,12 @@ class Problems:
         return least
 
     def amount(self, node: Node) -> Fraction:
+        """A number, or a percentage as a share."""
         number = self.number(node.words[0])
         return number / 100 if is_percent(node) else number
 
     def share(self, node: Node, least: Fraction = Fraction(0)) -> Fraction:
+        """An amount from `least` to 1."""
         share = self.amount(node)
         if least <= share <= 1:
             return share

@@ -36,6 +36,7 @@ class Features:
         return self._by_fold.get(fold(word.text))
 
     def find(self, word: Word) -> Feature | None:
+        """As `get`, but to find none is a mistake, provided that all features are known."""
         if not (feature := self.get(word)) and self.complete:
             message = f"{self.profile.name} has no feature named {word.name}"
             self._problems.undefined(word, message, suggestion(word.name, self.profile.features))

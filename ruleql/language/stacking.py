@@ -48,8 +48,9 @@ class StackBinder(Binder):
         found = [
             [(m, at) for m, at in zip(self.members, places, strict=True) if at is not None] for places in self._places
         ]
-        self.names = tuple(each[-1][0].name(each[-1][1]) if each else "" for each in found)
-        self.labels = tuple(each[-1][0].question(each[-1][1]) if each else "" for each in found)
+        latest = [each[-1] if each else (None, 0) for each in found]
+        self.names = tuple(member.name(at) if member else "" for member, at in latest)
+        self.labels = tuple(member.question(at) if member else "" for member, at in latest)
         self.lists = frozenset(at for at, each in enumerate(found) if any(own in m.lists for m, own in each))
         self.spare = frozenset(at for at, each in enumerate(found) if all(own in m.spare for m, own in each))
         self.spare |= self._joined
@@ -110,7 +111,9 @@ class StackBinder(Binder):
         options = {}
         for matched in by_name([[option for _, option in some] for some in boxes]):
             found = [None if at is None else some[at] for some, at in zip(boxes, matched, strict=True)]
-            options[self._column(tuple(box[0] if box else None for box in found))] = next(filter(None, found))[1]
+            places = tuple(box[0] if box else None for box in found)
+            _, option = next(filter(None, found))
+            options[self._column(places)] = option
         if not options:
             self._absent(clause.words[0])
         return options
@@ -124,13 +127,15 @@ class StackBinder(Binder):
     def lacking(self, columns: Iterable[int]) -> list[str]:
         """The sources that have none of these columns."""
         places = [self._places[column] for column in columns if column > SOURCE_COLUMN]
-        return [m.source.name for at, m in enumerate(self.members) if places and all(p[at] is None for p in places)]
+        if not places:
+            return []
+        return [member.source.name for at, member in enumerate(self.members) if all(own[at] is None for own in places)]
 
     def source_feature(self, span: Span) -> Feature:
+        """The feature `source`, whose values are the sources' names in order."""
         domain = tuple(Value(member.source.name, (member.source.name,), True) for member in self.members)
-        return Feature(
-            "source", (SOURCE_COLUMN,), "source", span, True, domain=domain, ordered=True, exact=True, is_source=True
-        )
+        feature = Feature("source", (SOURCE_COLUMN,), "source", span, mandatory=True, is_source=True)
+        return feature._replace(domain=domain, ordered=True, exact=True)
 
     def asked_where_present(self, profile: Profile, span: Span) -> Profile:
         """A question that a source lacks was not asked there. What shapes the objects must be in all of them."""

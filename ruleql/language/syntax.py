@@ -33,6 +33,8 @@ class Node(NamedTuple):
 
 
 class Document(NamedTuple):
+    """The statements of a spec and of the files that it uses, with the mistakes of syntax."""
+
     files: tuple[SpecFile, ...]
     statements: tuple[Node, ...]
     mistakes: tuple[Diagnostic, ...] = ()

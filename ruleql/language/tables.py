@@ -40,6 +40,7 @@ def check_table(statement: Node, features: Features, problems: Problems) -> Tabl
 
 
 def check_one_category(table: Table, needed_by: str, span: Span, problems: Problems) -> None:
+    """Notes a mistake if the decision is a set or a number."""
     decision = table.profile.features.get(table.decision or "")
     if decision and not decision.is_category:
         kind = "a set" if decision.is_set else "a number"

@@ -28,12 +28,14 @@ def up_to(words: int) -> Array:
 
 
 def from_pairs(owners: Array, rows: Array, shape: tuple[int, int]) -> Array:
+    """(lines, words), with the bit of each row set in its owner's line."""
     bits = np.zeros(shape[0] * shape[1], np.uint64)
     np.bitwise_or.at(bits, owners * shape[1] + (rows >> 6), _ONE << (rows & 63).astype(np.uint64))
     return bits.reshape(shape)
 
 
 def is_set(words: Array, rows: Array) -> Array:
+    """Whether each row's bit is set, given the word that holds it."""
     return ((words >> (rows & 63).astype(np.uint64)) & _ONE).astype(bool)
 
 

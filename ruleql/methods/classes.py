@@ -19,6 +19,8 @@ _PAIRS_AT_ONCE = 500_000
 
 
 class Classes(NamedTuple):
+    """Tolerance classes: each one's rows, and what those share."""
+
     members: Sets
     descriptions: list[Attribute]
     """For each condition, the values that each class's members share; none if all are unknown."""
@@ -56,6 +58,7 @@ def too_many_classes() -> LimitError:
 
 
 def large_enough(classes: Sets, people: Array, least: float) -> Sets:
+    """The classes of at least `least` people, where `people` has each row's."""
     return classes.select(classes.reduce(np.add, people[classes.items]) >= least) if least > 0 else classes
 
 
@@ -88,7 +91,8 @@ def _maximal(classes: Sets, rows: int) -> Sets:
     classes = classes.take(classes.distinct()[1])
     # Whatever contains a class is among the classes of its least shared member.
     sharing = np.bincount(classes.items, minlength=rows)
-    shared, pivots = np.divmod(classes.reduce(np.minimum, (sharing * rows + np.arange(rows))[classes.items]), rows)
+    by_sharing = sharing * rows + np.arange(rows)
+    shared, pivots = np.divmod(classes.reduce(np.minimum, by_sharing[classes.items]), rows)
     suspects = np.flatnonzero(shared > 1)
     if shared.sum() > limits.CLASS_COMPARISONS:
         raise too_many_classes()
@@ -96,6 +100,7 @@ def _maximal(classes: Sets, rows: int) -> Sets:
     is_pivot[pivots[suspects]] = True
     at = np.flatnonzero(is_pivot[classes.items])
     around = Sets(sharing * is_pivot, gather(classes.items[at], classes.owners()[at])[1].items)
+    # Each row sets one of 64 bits, so a class with a bit that another lacks cannot lie inside it.
     signatures = np.uint64(1) << (scramble(np.arange(rows)) >> np.uint64(58))
     signatures = classes.reduce(np.bitwise_or, signatures[classes.items])
     holds, keep = classes.membership(), np.ones(len(classes), bool)
@@ -131,6 +136,7 @@ def _true_of_all(classes: Sets, which: Array, claims: Array, test: Callable[[Arr
 
 
 def described(members: Sets, attributes: Sequence[Attribute], threads: int = 1) -> Classes:
+    """Some sets of rows, with the values that the members of each share."""
     parts = [members.take(np.arange(b.start, b.stop)) for b in batches(members.sizes, _PAIRS_AT_ONCE)]
     return Classes(members, in_parallel(lambda attribute: _description(parts, attribute), attributes, threads))
 

@@ -19,6 +19,8 @@ _MOST_DECISIONS = 64
 
 
 class Combinations:
+    """The entries of that array, and the tables over them."""
+
     def __init__(self, attributes: Sequence[Attribute]) -> None:
         self._attributes = [attribute.compacted() for attribute in attributes]
         self._values = [np.unique(attribute.cells.items) for attribute in self._attributes]

@@ -17,8 +17,10 @@ class GenericPairs(NamedTuple):
     """The most intense pair of each merge within a significant class."""
 
     a: Array
+    """(pairs,): the variable that implies. `b` is the one implied."""
     b: Array
     intensity: Array
+    """(pairs,): capped just below 1."""
     classes: dict[int, slice]
     """For each significant level, its pairs."""
 

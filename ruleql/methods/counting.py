@@ -28,9 +28,12 @@ class Extensions(NamedTuple):
     """Prefix p, extended by each of `lasts[starts[p]:][:sizes[p]]` in turn."""
 
     prefixes: Array
+    """(prefixes, length): conditions."""
     starts: Array
+    """(prefixes,), as is `sizes`."""
     sizes: Array
     lasts: Array
+    """Conditions. Several prefixes may share a run of them."""
     floor: tuple[float, float] = (0, 0)
     """The people and the weight that the first stratum must have for the others to matter."""
 

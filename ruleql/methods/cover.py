@@ -42,6 +42,7 @@ def _distinct(parts: Sequence[_Descriptions]) -> _Descriptions:
 
 
 def greedy_cover(attributes: Sequence[Attribute], people: Array, least: float, threads: int = 1) -> Classes:
+    """The distinct classes that start from each row, if they have at least `least` people."""
     blocks = Blocks(attributes, len(people))
     members = _members(blocks, _final_descriptions(blocks)) if blocks.varying else blocks.members
     return described(large_enough(members, people, least), attributes, threads)

@@ -100,7 +100,8 @@ class Distribution(NamedTuple):
         if first == last:
             return []
         widest = (last - first) / _FEWEST_BARS
-        width = max(step for m in (1, 2, 5) if (step := Decimal(m).scaleb(widest.adjusted())) <= widest)
+        round_widths = (Decimal(digit).scaleb(widest.adjusted()) for digit in (1, 2, 5))
+        width = max(step for step in round_widths if step <= widest)
         width = max(width, Decimal(1)) if self.is_whole else width
         steps = range(_steps(first, width, ROUND_FLOOR) + 1, _steps(last, width, ROUND_FLOOR) + 1)
         return [_EXACT.multiply(step, width) for step in steps]

@@ -19,6 +19,7 @@ class Comparison(NamedTuple):
 
     @classmethod
     def of(cls, everyone: Mass, group: Mass, value: Mass, both: Mass, independence: float) -> "Comparison":
+        """From the masses of everyone, of each group, of those with the value, and of those in the group with it."""
         having = Evidence.of(everyone, group, value, both, independence)
         lacking = Evidence.of(everyone, group, everyone - value, group - both, independence)
         return cls(Counts.of(everyone, group, value, both), having, lacking)

@@ -16,6 +16,8 @@ _LEAST_SIMILARITY = 1e-12
 
 
 class Merge(NamedTuple):
+    """One level of a tree: the variables of its two sides, and their similarity or cohesion."""
+
     first: list[int]
     second: list[int]
     value: float
@@ -28,10 +30,12 @@ class Merge(NamedTuple):
 class Tree(NamedTuple):
     merges: list[Merge]
     significant: Array
-    """For each merge."""
+    """(merges,): whether each level is significant."""
 
 
 class Analysis:
+    """The `measures` of some pairs, by their names in the results, and the trees that follow from them."""
+
     def __init__(self, pairs: Pairs, law: str) -> None:
         from scipy.special import log_ndtr, ndtr
 

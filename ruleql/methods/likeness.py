@@ -20,6 +20,8 @@ _SLACK = 1e-6
 
 
 class Variable(NamedTuple):
+    """A question whose answers are `size` levels."""
+
     levels: Array
     """Each row's level from 0, or -1 where it has none."""
     size: int
@@ -29,6 +31,7 @@ class Likeness(NamedTuple):
     """Each is a matrix with a row and a column for each variable. A measure that is undefined is 0."""
 
     people: Array
+    """Those who answered both."""
     spearman: Array
     cramer: Array
 

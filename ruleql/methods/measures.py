@@ -10,7 +10,8 @@ from ruleql.methods.sets import Array
 
 
 class Counts(NamedTuple):
-    """The margins of each rule's 2×2 table: everyone, the premise, the conclusion, and both."""
+    """The margins of each rule's 2×2 table, as weights: everyone, the premise, the conclusion, and both. All four have
+    one shape, with one entry a rule."""
 
     n: Array
     n_a: Array
@@ -39,6 +40,7 @@ class Counts(NamedTuple):
 
 
 def ratio(above: Array, below: Array, otherwise: float = np.nan) -> Array:
+    """above / below, and `otherwise` where `below` is not positive."""
     out = np.full(np.broadcast(above, below).shape, otherwise, float)
     return np.divide(above, below, out=out, where=below > 0)
 
@@ -81,11 +83,13 @@ def _error_rates(counts: Counts) -> tuple[Array, Array]:
 
 
 def entropic(counts: Counts, phi: Array) -> Array:
+    """The intensity φ, lowered by the entropy of the errors of the rule and of its contrapositive."""
     direct, contrapositive = (1 - _entropy(rate) ** 2 for rate in _error_rates(counts))
     return np.sqrt(phi * (direct * contrapositive) ** 0.25)
 
 
 def implifiance(counts: Counts, phi: Array) -> Array:
+    """The intensity φ, lowered by the confidence of the rule and of its contrapositive."""
     direct, contrapositive = _error_rates(counts)
     return phi * ((1 - direct) * (1 - contrapositive)) ** 0.25
 

@@ -18,9 +18,11 @@ class Columns(NamedTuple):
     """For each variable, three columns of a matrix of objects. All three are 0 where an object did not answer."""
 
     value: Array
+    """(variables,): the place of the column with each one's value."""
     square: Array
     """The same column as `value`, unless the variable is graded."""
     answered: Array
+    """That of the column which is 1 for those who answered."""
 
     def take(self, variables: Array) -> "Columns":
         return Columns(*(field[variables] for field in self))

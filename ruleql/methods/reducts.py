@@ -24,16 +24,22 @@ _DIFFERENCES_A_FAILURE = 40
 
 
 class Reduction(NamedTuple):
+    """`core` and `significance` have one entry a condition, and a reduct lists conditions by their places."""
+
     possible: Sets
     """Each row's possible decisions."""
     core: list[bool]
     significance: list[float]
+    """The share of the weight whose decision is no longer certain without it."""
     dependency: float
+    """The share of the weight that has one possible decision."""
     reducts: list[list[int]]
     complete: bool
+    """False where a limit ended the search. Only the shortest reduct so far is then kept."""
 
 
 def possible_decisions(attributes: Sequence[Attribute], decisions: Array) -> Sets:
+    """For each row, the decisions of the rows that are tolerant with it."""
     pairs, held, length = [], 0, len(decisions)
     for xs, ys in Blocks(attributes, length).witnesses(decisions, np.ones(length, bool)):
         pairs.append((xs, decisions[ys]))
@@ -48,6 +54,7 @@ def _gathered(pairs: Sequence[tuple[Array, Array]], length: int) -> Sets:
 
 
 def reduce(attributes: Sequence[Attribute], decisions: Array, weights: Array) -> Reduction:
+    """`decisions` and `weights` have one entry a row."""
     is_plain = all(attribute.single_values() is not None for attribute in attributes)
     combinations = None if is_plain else Combinations.if_small(attributes, decisions)
     table = _CombinedTable(attributes, decisions, combinations) if combinations else _HashedTable(attributes, decisions)
@@ -95,8 +102,11 @@ class _Table(ABC):
         if len(conditions) == len(self.attributes) or not (found := self.confused(conditions)):
             return None
         xs, ys = (rows[:_SAMPLE] for rows in found)
-        pairs = zip(self.attributes, self._values, strict=True)
-        apart = np.column_stack([~tolerant(a, xs, ys) if v is None else v[xs] != v[ys] for a, v in pairs])
+        differing = [
+            ~tolerant(attribute, xs, ys) if values is None else values[xs] != values[ys]
+            for attribute, values in zip(self.attributes, self._values, strict=True)
+        ]
+        apart = np.column_stack(differing)
         return apart[np.argsort(apart.sum(axis=1), kind="stable")[:_DIFFERENCES_A_FAILURE]]
 
 

@@ -15,7 +15,7 @@ R = TypeVar("R")
 
 
 class Sets:
-    """Set i is `items[offsets[i]:offsets[i + 1]]`, in ascending order."""
+    """Set i is `items[starts[i]:][:sizes[i]]`, in ascending order."""
 
     def __init__(self, sizes: Array, items: Array) -> None:
         self.sizes = sizes
@@ -33,7 +33,8 @@ class Sets:
     @classmethod
     def from_pairs(cls, owners: Array, items: Array, length: int) -> "Sets":
         """`length` sets, from (set, item) pairs in any order and with any repeats."""
-        if ((owners[1:] > owners[:-1]) | ((owners[1:] == owners[:-1]) & (items[1:] > items[:-1]))).all():
+        rises_in_set = (owners[1:] == owners[:-1]) & (items[1:] > items[:-1])
+        if ((owners[1:] > owners[:-1]) | rises_in_set).all():
             return cls(np.bincount(owners, minlength=length), items.astype(np.int64, copy=False))
         owners, items = sort_pairs(owners, items)
         new = is_new(owners) | is_new(items)
@@ -54,6 +55,7 @@ class Sets:
         return np.cumsum(self.sizes) - self.sizes
 
     def owners(self) -> Array:
+        """For each item, the set that it is in."""
         return np.repeat(np.arange(len(self)), self.sizes)
 
     def lists(self) -> list[list[int]]:
@@ -61,13 +63,16 @@ class Sets:
         return [items[a:b] for a, b in zip(self.starts.tolist(), np.cumsum(self.sizes).tolist(), strict=True)]
 
     def take(self, indices: Array) -> "Sets":
+        """The sets at these places, in that order."""
         sizes = self.sizes[indices]
         return Sets(sizes, self.items[ranges(self.starts[indices], sizes)])
 
     def select(self, wanted: Array) -> "Sets":
+        """The sets that a mask marks."""
         return Sets(self.sizes[wanted], self.items[np.repeat(wanted, self.sizes)])
 
     def keep_items(self, wanted: Array) -> "Sets":
+        """Every set, with only the items that a mask over all `items` marks."""
         return Sets(np.bincount(self.owners()[wanted], minlength=len(self)), self.items[wanted])
 
     def reduce(self, operation: np.ufunc, values: Array) -> Array:
@@ -102,6 +107,7 @@ class Sets:
 
 
 def joined(parts: Iterable[Array]) -> Array:
+    """Concatenated; of no parts, an empty array of integers."""
     return np.concatenate(list(parts) or [np.zeros(0, np.int64)])
 
 
@@ -121,6 +127,7 @@ def is_new(ordered: Array) -> Array:
 
 
 def sort_pairs(major: Array, minor: Array) -> tuple[Array, Array]:
+    """Pairs of non-negative integers, sorted by the first and then the second."""
     shift = int(minor.max(initial=0)).bit_length()
     if int(major.max(initial=0)).bit_length() + shift > 63:
         order = np.lexsort((minor, major))

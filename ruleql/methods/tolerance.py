@@ -31,12 +31,14 @@ class Attribute(NamedTuple):
 
     @property
     def width(self) -> int:
+        """One more than its highest value."""
         return int(self.cells.items.max(initial=0)) + 1
 
     def take(self, rows: Array) -> "Attribute":
         return Attribute(self.cells, self.codes[rows])
 
     def at(self, rows: Array) -> Sets:
+        """The cells of some rows."""
         return self.cells.take(self.codes[rows])
 
     def compacted(self) -> "Attribute":

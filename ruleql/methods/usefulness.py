@@ -19,6 +19,7 @@ def threshold(line: Theta, domain_size: int) -> Fraction:
 
 
 def is_extra(count: float, answered: float, theta: Fraction) -> bool:
+    """Whether more than the share θ of those who answered gave one answer."""
     return bool(count > float(theta) * answered * (1 + 1e-14))
 
 
@@ -32,11 +33,11 @@ def gap(counts: Array) -> float | None:
 
 
 def rare_values(counts: Array, answered: float, rare: Rare) -> Array:
+    """A mask of the values, from the weight of each."""
     if rare.test == "gap":
         delta = gap(counts)
-        return (
-            counts == counts.min() if delta is not None and delta > float(rare.level) else np.zeros(len(counts), bool)
-        )
+        is_wide = delta is not None and delta > float(rare.level)
+        return counts == counts.min() if is_wide else np.zeros(len(counts), bool)
     if rare.test == "share":
         return counts < float(rare.level * Fraction(answered))
     used = np.sort(counts[counts > 0])

@@ -19,6 +19,7 @@ class Contributions(NamedTuple):
     """To one class: of each object, or of each kind of object."""
 
     scores: Array
+    """(objects or kinds,): from 0 to 1."""
     mass: Mass
     answers: Array
     """To a supplementary feature, if one was asked for."""

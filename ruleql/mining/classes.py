@@ -43,6 +43,7 @@ def cover_rules(sample: Sample, question: Question) -> CountedRules:
 
 
 def classes_of(sample: Sample, question: Question, find: _FindClasses, least: int) -> tuple[FoundClasses, _Contingency]:
+    """The classes of at least `least` people that `find` gives, and their counts by decision."""
     decision = question.conclusions.decision
     rows = sample.rows([*question.features, decision])
     attributes = rows.attributes(question.features)

@@ -21,6 +21,8 @@ _ROWS_AT_ONCE = 500_000
 
 
 class ClusterCounter:
+    """A `Counter` whose objects stay on the cluster."""
+
     def __init__(
         self, sample: Sample, features: Sequence[Answers], marks: Sequence[Marks], strata: Array, shape: tuple[int, int]
     ) -> None:

@@ -46,6 +46,7 @@ class Panel(NamedTuple):
     question: Question
     banner: Banner
     values: Array
+    """By their place among the question's values."""
     groups: Array
     """By their place in the banner's domain."""
     everyone: Mass
@@ -55,7 +56,9 @@ class Panel(NamedTuple):
     having: Mass
     """Those of them who have the value."""
     both: Mass
+    """Those in the group who have the value."""
     means: Array
+    """A number's mean in the group; NaN for any other feature."""
 
 
 class Tabulation(NamedTuple):
@@ -65,6 +68,7 @@ class Tabulation(NamedTuple):
 
 
 def tabulate(sample: Sample, crosstab: Crosstab) -> Tabulation:
+    """Every row against every banner, except a feature against itself."""
     answers = sample.population.answers
     banners = [Banner(answers[name], np.array(sample.segment_values(answers[name]), int)) for name in crosstab.by]
     features = [answers[name] for name in crosstab.rows if crosstab.by != (name,)]

@@ -20,10 +20,13 @@ class Firing(NamedTuple):
     premises: Premises
     conclusions: list[Condition]
     conclusion_of: Array
+    """Its place in `conclusions`."""
     queues: Array
     """Of the rules with one number here, an object takes the first that it satisfies."""
     confidence: Array
+    """On the objects that it was found on; for a finding, on those that it adds."""
     ranks: Array
+    """From 1, in the rule set."""
     positions: Array
     """Among the findings. Like a rank, NaN for a rule that has none."""
     keeps_one: bool
@@ -34,6 +37,7 @@ class Fired(NamedTuple):
     """In row order, and each row's most confident first. A row that no rule fires for has one entry."""
 
     rows: Array
+    """The row of each entry."""
     rules: Array
     """-1 for none."""
     choices: Array
@@ -67,6 +71,7 @@ def preferences(firing: Firing) -> Array:
 
 
 def fire(firing: Firing, rows: Rows) -> Fired:
+    """The first rule of each queue that each row satisfies; with `keeps_one`, only the most confident of those."""
     matched, rules = [], []
     for queue in np.unique(firing.queues).tolist():
         waiting = np.flatnonzero(firing.queues == queue)
@@ -77,8 +82,9 @@ def fire(firing: Firing, rows: Rows) -> Fired:
     matched.append(unmatched)
     rules.append(np.full(len(unmatched), -1))
     preference = preferences(firing)
-    order = np.argsort(joined(matched) * (len(preference) + 1) + np.append(preference, 0)[joined(rules)])
-    objects, fired = joined(matched)[order], joined(rules)[order]
+    objects, fired = joined(matched), joined(rules)
+    order = np.argsort(objects * (len(preference) + 1) + np.append(preference, 0)[fired])
+    objects, fired = objects[order], fired[order]
     starts = np.flatnonzero(is_new(objects))
     choices = np.arange(len(objects)) - starts[objects] + 1
     kept = starts if firing.keeps_one else slice(None)

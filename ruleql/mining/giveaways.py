@@ -29,6 +29,7 @@ class Giveaway(NamedTuple):
 
 
 def giveaways(sample: Sample, features: Sequence[Answers], conclusions: Conclusions) -> Iterator[Giveaway]:
+    """The features whose answers point, almost without error, to at least half of a conclusion's people."""
     totals = conclusions.totals(sample.masses([conclusions.decision])[0]).people
     everyone = sample.total.people
     possible = (totals >= _FEWEST_PEOPLE) & (totals <= everyone - _FEWEST_PEOPLE)

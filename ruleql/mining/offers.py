@@ -28,9 +28,11 @@ class FeatureConditions(NamedTuple):
 
     answers: Answers
     values: Array
-    """Places in the domain. So are the next two, which are the first and the last that each bound admits."""
+    """The place in the domain of each value that a condition may name."""
     lower: Array
+    """For each lower bound, the first step that it admits."""
     upper: Array
+    """For each upper bound, the last step that it admits."""
     states: list[State]
     people: Array
     """How many of the table's objects gave each answer."""
@@ -45,6 +47,7 @@ class FeatureConditions(NamedTuple):
 
     @property
     def is_ladder(self) -> bool:
+        """Whether it is a number with enough cuts to be counted in cubes."""
         return len(self.cuts) >= _FEWEST_RUNGS
 
     @property
@@ -53,12 +56,15 @@ class FeatureConditions(NamedTuple):
         return Ways(self.size - together, together, comb(len(self.cuts), 2))
 
     def condition(self, number: int) -> Condition:
+        """The one with this number."""
         answers = self.answers
         if number < len(self.values):
             return answers.condition(self.values[number])
         if (number := number - len(self.values)) < len(self.lower):
             step = self.lower[number]
-            return Bound(answers.name, *((">", self.cuts[step - 1]) if self.cuts else (">=", answers.values[step])))
+            if self.cuts:
+                return Bound(answers.name, ">", self.cuts[step - 1])
+            return Bound(answers.name, ">=", answers.values[step])
         if (number := number - len(self.lower)) < len(self.upper):
             return Bound(answers.name, "<=", (self.cuts or answers.values)[self.upper[number]])
         return self.states[number - len(self.upper)]
@@ -110,7 +116,8 @@ class FeatureConditions(NamedTuple):
             narrowest = np.searchsorted(limits, places)
             owners.append(FIRST + steps)
             marked.append(np.where(narrowest < len(limits), start + narrowest, -1))
-            runs.append(slice(start, start := start + len(limits)))
+            runs.append(slice(start, start + len(limits)))
+            start += len(limits)
         for number, state in enumerate(self.states, start):
             owners.append(np.flatnonzero(state.admits(answers)))
             marked.append(np.full(len(owners[-1]), number))

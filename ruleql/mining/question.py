@@ -33,6 +33,8 @@ class Question(NamedTuple):
 
 
 class FoundClasses(NamedTuple):
+    """The tolerance classes of a sample. A pattern is a distinct row of answers to the conditions."""
+
     premises: Premises
     """Each class's description."""
     mass: Mass
@@ -50,7 +52,9 @@ class CountedRules(NamedTuple):
 
     premises: Premises
     premise_of: Array
+    """Its place in `premises`."""
     conclusion_of: Array
+    """Its place among the question's conclusions."""
     premise_mass: Mass
     rule_mass: Mass
     """Of those who satisfy both sides."""

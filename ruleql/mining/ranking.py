@@ -23,9 +23,13 @@ class Strengths(NamedTuple):
     counts: Counts
     evidence: Evidence
     tested: Array
+    """How many rules could have come up in its place, over all the samples that were asked."""
     premise_people: Array
+    """Those who satisfy the premise."""
     rule_people: Array
+    """Those who satisfy both sides."""
     unknown_people: Array
+    """Those who satisfy the premise only through an unknown cell."""
     measures: dict[str, Array]
     """By their names in the results."""
 
@@ -39,10 +43,13 @@ class Findings(NamedTuple):
 
     premises: Premises
     conclusion_of: Array
+    """Its place among the ranking's conclusions."""
     positions: Array
+    """From 1 within each conclusion."""
     strengths: Strengths
     """Of the objects that each one adds."""
     strength_of: Array
+    """Its place in `strengths`."""
     ranks: Array
     """The rank of the same rule, or NaN if it is not among the best."""
 
@@ -57,6 +64,7 @@ class Ranking(NamedTuple):
     conclusions: Conclusions
     strengths: Strengths
     premise_of: Array
+    """Its place in `premises`. The next two are places in `conclusions` and in `strengths`."""
     conclusion_of: Array
     strength_of: Array
     selected: Array
@@ -73,6 +81,7 @@ def all_measures(counts: Counts, evidence: Evidence, tested: Array, law: str) ->
 
 
 def ranked(sample: Sample, question: Question, found: CountedRules) -> Ranking:
+    """The rules with enough support and confidence, in the order of `rank by`, with `best` and `worst` marked."""
     rules, conclusions = question.rules, question.conclusions
     is_supported = found.rule_mass.people >= question.least_support(sample)
     is_sure = is_confident(found.rule_mass.weight, found.premise_mass.weight, float(rules.min_confidence))
@@ -93,9 +102,9 @@ def ranked(sample: Sample, question: Question, found: CountedRules) -> Ranking:
     selected[_chosen(rules.best, in_order)] = "best"
     arrays = premise_of[order], conclusion_of[order], strength_of[order]
     ranking = Ranking(found.premises, conclusions, strengths, *arrays, selected, found.classes)
-    return (
-        ranking._replace(findings=_findings(sample, question, found.findings, ranking)) if found.findings else ranking
-    )
+    if found.findings:
+        return ranking._replace(findings=_findings(sample, question, found.findings, ranking))
+    return ranking
 
 
 def _findings(sample: Sample, question: Question, found: CountedRules, ranking: Ranking) -> Findings:

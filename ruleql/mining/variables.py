@@ -202,6 +202,7 @@ class Variables:
         return products(self.blocks(), self.sample.total, self._width)
 
     def sums_on_cluster(self, relation: Relation) -> Mass:
+        """(columns, columns): the sum of the products of every two columns, worked out in SQL."""
         population, sums = self.sample.population, self.sample.total.zeros(self._width, self._width)
         held = []
         grades: dict[int, str] = {}

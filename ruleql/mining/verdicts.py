@@ -66,10 +66,15 @@ class ValueVerdicts(NamedTuple):
     """One entry a value."""
 
     verdicts: Array
+    """As the results name them."""
     merge_into: Array
     """The place of the value that it joins: -1 for none, and the place past the domain for `other`."""
     predicts: dict[int, Condition]
     """By place, what each informative value predicts."""
+
+
+def _cut_around_mode(number: NumberAnswers, distribution: Distribution | None) -> Answers:
+    return number.cut_at((just_below(distribution.mode), distribution.mode) if distribution else ())
 
 
 class Judge:
@@ -122,7 +127,7 @@ class Judge:
         samples = chain([self.sample], self.sample.segments(self.by, segments) if self.by else ())
         for segment, sample in zip([None, *segments], samples, strict=True):
             found = sample.distributions(numbers)
-            cut = [a.cut_at((just_below(d.mode), d.mode) if d else ()) for a, d in zip(numbers, found, strict=True)]
+            cut = list(map(_cut_around_mode, numbers, found))
             for answers, mass, size, distribution in zip(cut, sample.masses(cut), sizes, found, strict=True):
                 theta = usefulness.threshold(answers.feature.theta or self.settings.theta, size)
                 judgement = Judgement(answers, segment, mass, _MODE if distribution else None, theta)

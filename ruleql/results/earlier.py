@@ -13,6 +13,7 @@ from ruleql.sql.dialects import DUCKDB
 
 
 def contents(catalog: str, kinds: tuple[str, ...] = ("table", "view")) -> str:
+    """A query for the schema and name of everything of these kinds in a database."""
     return " UNION ALL ".join(
         f"SELECT schema_name, {kind}_name FROM duckdb_{kind}s() WHERE database_name = '{catalog}'"
         + " AND NOT internal" * (kind == "type")

@@ -66,6 +66,7 @@ class Privacy(NamedTuple):
         return exact if self.keeps_rows else rounded(exact)
 
     def check_rows_allowed(self) -> None:
+        """Guards against a statement that tries to store objects under `--no-rows`."""
         if not self.keeps_rows:
             raise TypeError("results without rows cannot hold a table or view of objects")
 
@@ -108,6 +109,7 @@ class Privacy(NamedTuple):
 
 
 def rounded(counts: Any) -> Any:
+    """To the nearest multiple of the smallest group. A named tuple is rounded field by field."""
     if isinstance(counts, tuple):
         return type(counts)(*map(rounded, counts))
     return np.floor(np.asarray(counts, float) / limits.SMALLEST_GROUP + 0.5) * limits.SMALLEST_GROUP

@@ -89,6 +89,7 @@ PUBLIC = [name for name in (*TABLES, *VIEWS) if "." not in name]
 
 
 def comments(kind: str, name: str, comment: str, columns: Iterable[tuple[str, str]]) -> list[str]:
+    """The statements that comment on a TABLE or VIEW, and on its columns."""
     on_columns = (
         f"COMMENT ON COLUMN {name}.{DUCKDB.identifier(column)} IS {DUCKDB.literal(text)}" for column, text in columns
     )
@@ -96,6 +97,7 @@ def comments(kind: str, name: str, comment: str, columns: Iterable[tuple[str, st
 
 
 def definition(weighted: bool) -> str:
+    """The SQL that makes an empty results file. Counts are whole numbers unless they are `weighted`."""
     statements = [f"CREATE SCHEMA {schema}" for schema in ("store", "data", "onehot", "tolerance")]
     for name, table in (TABLES | VIEWS).items():
         if name in VIEWS:
@@ -104,9 +106,8 @@ def definition(weighted: bool) -> str:
             statements.append(f"CREATE VIEW {name} AS SELECT {columns} FROM {_VIEW_SOURCES[name]}")
         else:
             columns = ", ".join(f'"{column.name}" {column.type}' for column in table.columns)
-            statements.append(
-                f"CREATE TABLE {name} ({columns.replace(' COUNT', ' DOUBLE' if weighted else ' BIGINT')})"
-            )
+            columns = columns.replace(" COUNT", " DOUBLE" if weighted else " BIGINT")
+            statements.append(f"CREATE TABLE {name} ({columns})")
         described = ((column.name, column.comment) for column in table.columns)
         statements += comments("VIEW" if name in VIEWS else "TABLE", name, table.comment, described)
     return ";\n".join(statements)

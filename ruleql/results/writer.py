@@ -98,6 +98,7 @@ class Store:
         self._write("; ".join(f"ALTER TABLE {table} ALTER {name} TYPE DOUBLE" for name in counts))
 
     def remark(self, scope: str, name: str, remarks: Iterable[Remark]) -> None:
+        """Adds each remark to the table `notes`."""
         for kind, amount, detail, feature in remarks:
             self.add(
                 "notes",
@@ -120,7 +121,8 @@ class Store:
                 arrays |= items
                 column = f"list_filter([{', '.join(items)}], lambda item: item > 0)"
             elif not any(isinstance(cell, np.ndarray | list) for cell in cells) and len(set(cells)) == 1:
-                column = "NULL" if cells[0] is None or cells[0] != cells[0] else DUCKDB.literal(str(cells[0]))
+                is_nan = cells[0] != cells[0]
+                column = "NULL" if cells[0] is None or is_nan else DUCKDB.literal(str(cells[0]))
             else:
                 column = f'"{name}"'
                 arrays[name] = _joined(cells, [length for length, _ in chunks], kind.startswith("VARCHAR"))
@@ -138,6 +140,7 @@ class Store:
         return name
 
     def new_view(self, name: str, query: str, comment: str, columns: Sequence[tuple[str, str]]) -> None:
+        """A view of objects, with a comment on it and on each of its columns."""
         self.privacy.check_rows_allowed()
         statements = []
         if len(columns) > _WIDE_VIEW:
@@ -148,10 +151,12 @@ class Store:
         self._write(f"BEGIN; {'; '.join(statements)}; COMMIT")
 
     def flush(self) -> None:
+        """Hands the waiting rows to the writing thread."""
         for table in list(self._pending):
             self._flush(table)
 
     def publish(self) -> None:
+        """Finishes the file, carries over what the user added to the old one, and replaces that."""
         self.flush()
         self._write(f"INSERT INTO store.contents {contents('results')}")
         self._collect(0)

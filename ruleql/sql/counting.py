@@ -21,6 +21,7 @@ def measures(counted: bool, weighted: bool) -> list[str]:
 
 
 def sums(parts: Sequence[str], when: str | None = None) -> str:
+    """The select list that adds up each part of a mass, perhaps only where a test holds."""
     if when:
         return ", ".join(f"sum(CASE WHEN {when} THEN {part} ELSE 0 END)" for part in parts)
     return ", ".join("count(*)" if part == "1" else f"sum({part})" for part in parts)
@@ -67,7 +68,9 @@ def frequencies(
 
 def among(code: str, numbers: Sequence[int]) -> str:
     """Whether an answer's number is one of these, which ascend."""
-    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    # Consecutive numbers are equally far from their places.
+    consecutive = groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    runs = [[number for _, number in run] for _, run in consecutive]
     if not runs:
         return "1 = 0"
     if len(runs) == 1 and len(numbers) > 1:

@@ -10,10 +10,12 @@ _MOST_DRAWS = 24
 
 
 def key(dialect: Dialect, columns: Sequence[int]) -> str:
+    """One text that identifies a row by these columns."""
     return joined_key(dialect, [key_part(dialect, f"c{column}") for column in columns])
 
 
 def key_part(dialect: Dialect, cell: str) -> str:
+    """A cell of a key, trimmed, and with 7.0 as 7."""
     is_float = f"{cell} LIKE '%.0' AND {dialect.plain_number(cell)} IS NOT NULL"
     return dialect.trimmed(f"CASE WHEN {is_float} THEN substr({cell}, 1, length({cell}) - 2) ELSE {cell} END")
 
@@ -45,10 +47,12 @@ def ticks(dialect: Dialect, marks: Sequence[tuple[int, Mapping[str, Sequence[str
 
 
 def if_asked(dialect: Dialect, asked: str, cell: str) -> str:
+    """The cell, or the mark of a question that was not asked."""
     return f"CASE WHEN {asked} THEN {cell} ELSE {dialect.literal(NOT_ASKED_CELL)} END"
 
 
 def unless_asked(asked: str, cell: str) -> str:
+    """The cell of somebody who should not have been asked, else null."""
     return f"CASE WHEN {asked} THEN NULL ELSE {cell} END"
 
 

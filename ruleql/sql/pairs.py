@@ -27,10 +27,10 @@ def products(
 
     Each feature comes with the columns that its answers fill. A filled cell is 1, unless `grades` has its SQL.
     """
-    held = [dialect.array([str(everyone)])] + [
-        f"CAST({dialect.array(dialect.array(map(str, some)) for some in answers)}[{code}] AS ARRAY<INT>)"
-        for code, answers in features
-    ]
+    held = [dialect.array([str(everyone)])]
+    for code, answers in features:
+        by_answer = dialect.array(dialect.array(map(str, some)) for some in answers)
+        held.append(f"CAST({by_answer}[{code}] AS ARRAY<INT>)")
     cells = [f"concat({', '.join(held)}) AS held"]
     cells += [f"{part} AS m{at}" for at, part in enumerate(parts)]
     cells += [f"{grade} AS g{column}" for column, grade in grades.items()]

@@ -61,6 +61,7 @@ class Column(NamedTuple):
         return is_unknown if state == "unknown" else f"{self._cell} IS NOT NULL"
 
     def positions(self, limit: str) -> tuple[str, str]:
+        """The cell and a bound's limit, as two expressions that compare in the feature's order."""
         if self.is_number:
             return self._cell, double(limit)
         if self.steps:
@@ -94,6 +95,8 @@ def binary_form(table: str, columns: Sequence[tuple[Column, Sequence[str]]], nam
 
 
 def tolerance(table: str, columns: Sequence[Column]) -> str:
+    """A query for every pair of objects that are tolerant on all these columns."""
+
     def meet(column: Column) -> str:
         x, y = (f"{side}.{DUCKDB.identifier(column.name)}" for side in "xy")
         ways = [f"{x} IS NOT DISTINCT FROM {y}"]

@@ -12,6 +12,7 @@ from ruleql.statements.inputs import RunInputs
 
 
 def run_queries(spec: Spec, catalogue: Catalogue) -> None:
+    """Does what a run would ask of its sources, and stores nothing."""
     inputs = RunInputs(spec, catalogue, lambda _: None)
     for profile in inputs.profiles:
         inputs.population(profile)

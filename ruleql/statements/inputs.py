@@ -88,6 +88,7 @@ class RunInputs:
         return self._samples[id(profile)]
 
     def settings(self, profile: Profile) -> Evaluation:
+        """Those of the profile's `evaluate`, or the defaults."""
         is_declared = self.spec.profiles.get(profile.name) is profile
         return (is_declared and self.spec.evaluations.get(profile.name)) or Evaluation(profile.name)
 

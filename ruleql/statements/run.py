@@ -30,6 +30,7 @@ _WORTH_WAITING = 10_000_000
 
 
 def run(spec: Spec, catalogue: Catalogue, target: Path, keeps_rows: bool, progress: Progress, began: float) -> None:
+    """Writes the results to `target`. A run that fails leaves the file there as it was."""
     _warm_up(spec)
     inputs = RunInputs(spec, catalogue, progress)
     weighted = any(profile.weight_by for profile in inputs.profiles)

@@ -30,6 +30,7 @@ class Cell(NamedTuple):
     """Whether the database holds its items apart already."""
 
     def by_item(self, engine: Engine, change: Change) -> str:
+        """The SQL that makes a change to each of its items."""
         if change(self.name) == self.name or not self.separator:
             return change(self.name)
         return engine.each_item(self.name, change)
@@ -40,12 +41,14 @@ class Cell(NamedTuple):
 
 
 def as_text(engine: Engine, cell: Cell, column: str) -> str:
+    """A raw column as text that is never null."""
     if cell.is_list:
         column = case([(f"{engine.list_size(column)} = 0", f"'{NOTHING_CHOSEN}'")], engine.list_items(column))
     return f"coalesce({engine.as_text(column)}, '')"
 
 
 def add_folding(steps: Steps, cells: Sequence[Cell]) -> None:
+    """Adds the steps after which the spellings of one item are the same text."""
     engine, sets = steps.engine, [cell for cell in cells if cell.separator]
     texts = [cell for cell in sets if not cell.is_list]
     split = {cell.name: engine.replaced(cell.name, cell.separator or BAR, BAR) for cell in texts}
@@ -62,6 +65,7 @@ def add_folding(steps: Steps, cells: Sequence[Cell]) -> None:
 
 
 def add_whole_numbers(steps: Steps, cells: Iterable[Cell]) -> None:
+    """Adds the step that takes 2.0 for 2."""
     engine = steps.engine
     wholes = {cell.name: cell.by_item(engine, engine.whole) for cell in cells if cell.names_whole_numbers}
     steps.add("whole_numbers", "2.0 is 2.", wholes)

@@ -20,6 +20,7 @@ _CURRENCIES = "$€£¥₫đ"
 
 
 def case(branches: Iterable[tuple[str, str]], otherwise: str | None = None, subject: str = "") -> str:
+    """A CASE of (test, result) pairs, or only its last result if there are none."""
     parts = [f"WHEN {test} THEN {result}" for test, result in branches]
     if not parts:
         return otherwise or "NULL"
@@ -27,6 +28,7 @@ def case(branches: Iterable[tuple[str, str]], otherwise: str | None = None, subj
 
 
 def among(engine: Engine, text: str, texts: Iterable[str]) -> str:
+    """Whether the SQL `text` is one of these texts."""
     listed = list(dict.fromkeys(texts))
     if len(listed) > 1:
         return f"{text} IN ({engine.literals(listed)})"
@@ -92,6 +94,8 @@ class Items:
         return STATES[self.markers[key]] if key in self.markers else key
 
     def marked(self, item: str) -> str:
+        """The item, with each marker as the one mark of its state. An amount loses its unit of money, and its words
+        become their numbers."""
         engine, branches = self.engine, []
         for state, mark in STATES.items():
             if texts := [text for text, meant in self.markers.items() if meant == state and text != mark]:

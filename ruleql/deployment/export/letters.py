@@ -14,7 +14,8 @@ _LAST_CASED = 0x1E943
 def letter_replacements(texts: Iterable[str], folds_case: bool, composes: bool) -> list[tuple[str, str]]:
     """What to replace, in order and after any `lower`, so that each way to write these texts becomes the text."""
     letters = {letter for text in texts for letter in text}
-    joins = [] if composes else list(dict.fromkeys(join for letter in sorted(letters) for join in _joins(letter)))
+    to_compose = [] if composes else sorted(letters)
+    joins = list(dict.fromkeys(join for letter in to_compose for join in _joins(letter)))
     joins.sort(key=lambda join: len(normalize("NFD", join[1])))
     if not folds_case:
         return joins

@@ -19,6 +19,7 @@ _MOST_ARGUMENTS = 90
 
 
 def exported(recipe: Recipe, to: str, table: str) -> str:
+    """One query for the engine `to`, which applies the recipe to the raw rows of `table`."""
     if to not in ENGINES:
         raise SpecError(Diagnostic(f"there is no export to {to}", hint=suggestion(to, ENGINES)))
     if not all(table.split(".")) or not table.isprintable():

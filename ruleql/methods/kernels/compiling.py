@@ -1,4 +1,4 @@
-"""How the kernels are compiled, and the one instruction that numba lacks."""
+"""How the kernels are compiled, and the steps on bits that numba lacks."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 from zlib import crc32
 
 import numba
+import numpy as np
 from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -34,3 +35,10 @@ def _popcount_instruction(_context: Any, _word: Any) -> Any:
 
 
 popcount = intrinsic(_popcount_instruction)
+
+
+@inner
+def lowest_bit(word: np.uint64) -> int:
+    """The place of a word's lowest set bit. `word &= word - 1` then clears it."""
+    place: int = popcount((word - np.uint64(1)) & ~word)
+    return place

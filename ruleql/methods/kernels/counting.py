@@ -6,7 +6,7 @@ end and the stratum that its rows belong to. `masses` is (rows, parts), and empt
 
 import numpy as np
 
-from ruleql.methods.kernels.compiling import compiled, inner, popcount
+from ruleql.methods.kernels.compiling import compiled, inner, lowest_bit, popcount
 from ruleql.methods.sets import Array
 
 _TILE = 512
@@ -41,12 +41,11 @@ def _add_masses(word: np.uint64, first_row: int, masses: Array, into: Array) -> 
     people = weight = squares = 0.0
     last = masses.shape[1] - 1
     while word:
-        below = word - np.uint64(1)
-        row = first_row + popcount(below & ~word)
+        row = first_row + lowest_bit(word)
         people += masses[row, 0]
         weight += masses[row, last // 2]
         squares += masses[row, last]
-        word &= below
+        word &= word - np.uint64(1)
     into[0] += people
     if last:
         into[1] += weight
@@ -116,10 +115,9 @@ def list_rows(shared: Array, width: int, first_row: int, rows: Array) -> int:
     for at in range(width):
         word = shared[at]
         while word:
-            below = word - np.uint64(1)
-            rows[found] = first_row + at * 64 + popcount(below & ~word)
+            rows[found] = first_row + at * 64 + lowest_bit(word)
             found += 1
-            word &= below
+            word &= word - np.uint64(1)
     return found
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ruleql.methods.kernels.compiling import compiled, inner, popcount
+from ruleql.methods.kernels.compiling import compiled, inner, lowest_bit, popcount
 from ruleql.methods.sets import Array
 
 MISSING_SLOT, SILENT_SLOT, FIRST_SLOT = range(3)
@@ -59,9 +59,8 @@ def histograms(rows: Array, starts: Array, listed: Array, layout: Array, slopes:
         for at in range(rows.shape[1]):
             word = rows[which, at]
             while word:
-                below = word - _ONE
-                row = np.uint64(at * 64 + popcount(below & ~word))
-                word &= below
+                row = np.uint64(at * 64 + lowest_bit(word))
+                word &= word - _ONE
                 slope, bend = slopes[row, 0], slopes[row, 1]
                 gradient, curvature = gradient + slope, curvature + bend
                 for place in range(starts[row], starts[row + _ONE]):
@@ -180,8 +179,7 @@ def by_pattern(rows: Array, patterns: Array, masses: Array, out: Array) -> None:
         for at in range(rows.shape[1]):
             word = rows[which, at]
             while word:
-                below = word - _ONE
-                row = np.uint64(at * 64 + popcount(below & ~word))
-                word &= below
+                row = np.uint64(at * 64 + lowest_bit(word))
+                word &= word - _ONE
                 sums[patterns[row], 0] += masses[row, 0]
                 sums[patterns[row], 1] += masses[row, 1]

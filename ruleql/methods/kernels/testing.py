@@ -30,20 +30,29 @@ def index(n_a: float, n_ab: float, other_share: float) -> float:
 
 @inner
 def qualifies(rule: Pair, other_share: float, terms: Array) -> bool:
+    """Whether it has fewer counter-examples than chance would give, and `min confidence`."""
     n_a, n_ab = rule[0][1], rule[1][1]
     return bool(index(n_a, n_ab, other_share) < 0 and n_ab >= n_a * terms[CONFIDENCE] * (1 - 1e-12))
 
 
 @inner
+def _counterexamples(rule: Pair) -> float:
+    """Their weight. People tell whether there are any, since a difference of weights may leave a sliver."""
+    (people, n_a, _), (concluding, n_ab, _) = rule
+    return n_a - n_ab if people > concluding else 0.0
+
+
+@inner
 def gain_is_large(rule: Pair, wider: Pair, other_share: float, terms: Array) -> bool:
     """Fewer errors than the wider rule and, if that qualifies, a lower index or at most half its rate of them."""
-    errors = (rule[0][1] - rule[1][1]) * wider[0][1] if rule[0][0] > rule[1][0] else 0.0
-    wider_errors = (wider[0][1] - wider[1][1]) * rule[0][1] if wider[0][0] > wider[1][0] else 0.0
+    n_a, wider_n_a = rule[0][1], wider[0][1]
+    # The two rates, each multiplied by both premises' weights.
+    errors, wider_errors = _counterexamples(rule) * wider_n_a, _counterexamples(wider) * n_a
     if errors >= wider_errors:
         return False
     if 2 * errors <= wider_errors * (1 + 1e-12) or not qualifies(wider, other_share, terms):
         return True
-    return index(rule[0][1], rule[1][1], other_share) < index(wider[0][1], wider[1][1], other_share) * (1 + TIE)
+    return index(n_a, rule[1][1], other_share) < index(wider_n_a, wider[1][1], other_share) * (1 + TIE)
 
 
 @inner

@@ -22,6 +22,8 @@ Rule = tuple[tuple[int, int], ...]
 
 
 class Axis(NamedTuple):
+    """How many slots of each kind an axis has."""
+
     steps: int
     named: int
     has_rest: bool
@@ -57,8 +59,10 @@ class Axis(NamedTuple):
             return (missing | self.answered) ^ mask
         if self.steps:
             return others if self.length(mask) == 1 and not self.has_rest else None
-        is_named = not (self.has_rest and others >> self.size - 1)
-        return others if mask.bit_count() == 1 or (is_named and others.bit_count() <= mask.bit_count()) else None
+        # The last slot is the rest, which no list can name.
+        is_named = not (self.has_rest and others >> (self.size - 1))
+        is_short_list = is_named and others.bit_count() <= mask.bit_count()
+        return others if mask.bit_count() == 1 or is_short_list else None
 
     def length(self, mask: int) -> int:
         """How many conditions a mask is written as."""
@@ -98,6 +102,7 @@ class SlottedRows:
         return rows
 
     def histograms(self, rows: Array, slopes: Array) -> Array:
+        """(sets of rows, slots + 1, 2): the sums of the slopes in each slot, and last in all of them."""
         sums = np.zeros((len(rows), self._slots + 1, 2))
         kernel.histograms(rows, self._starts, self._listed, self.layout, slopes, sums)
         return sums
@@ -111,7 +116,9 @@ class SlottedRows:
         return best, masks
 
     def length_of(self, rule: Rule) -> int:
+        """How many conditions a rule is written as."""
         return sum(self.axes[axis].length(mask) for axis, mask in rule)
 
     def listed_in(self, rule: Rule) -> int:
+        """How many values its lists have past their first."""
         return sum(self.axes[axis].listed(mask) for axis, mask in rule)

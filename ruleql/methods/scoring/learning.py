@@ -45,6 +45,8 @@ class Candidate(NamedTuple):
 
 
 class Learner:
+    """Holds the `rules` so far and their `model`."""
+
     def __init__(self, rows: SlottedRows, masses: Array, people: Array, max_conditions: int) -> None:
         """`masses` is (rows, 2): each row's weight as evidence, and that of its objects with the conclusion."""
         self.rows, self.people, self.max_conditions = rows, people, max_conditions
@@ -155,7 +157,8 @@ class Learner:
         found: dict[tuple[float, float], Rule] = {}
         places = np.unravel_index(order, merits.shape)
         sizes = best[places][:, 1:].round(7).tolist()
-        for parent, axis, mask, size in zip(*(a.tolist() for a in (*places[:2], masks[places])), sizes, strict=True):
+        parent_of, axis_of, mask_of = places[0].tolist(), places[1].tolist(), masks[places].tolist()
+        for parent, axis, mask, size in zip(parent_of, axis_of, mask_of, sizes, strict=True):
             if (rule := self._refined(parents[parent], axis, mask)) and len(found) < most:
                 found.setdefault(tuple(size), rule)
         return list(found.values())

@@ -51,6 +51,7 @@ class Logistic:
 
     @classmethod
     def empty(cls, masses: Array, ridge: float) -> "Logistic":
+        """With the intercept alone."""
         return cls(masses, np.zeros(len(masses), np.uint32), np.ones((1, 1)), ridge, _log_odds(masses))
 
     @classmethod
@@ -59,9 +60,8 @@ class Logistic:
         columns = [bits.unpack(rows, len(masses)) for rows in holding]
         patterns, first = row_groups(columns, len(masses))
         design = np.column_stack([np.ones(len(first)), *(column[first] for column in columns)])
-        return cls(
-            masses, patterns.astype(np.uint32), design, ridge, np.append(_log_odds(masses), np.zeros(len(holding)))
-        )
+        start = np.append(_log_odds(masses), np.zeros(len(holding)))
+        return cls(masses, patterns.astype(np.uint32), design, ridge, start)
 
     def adding(self, rows: Array) -> "Logistic":
         """With one more rule, whose rows are given as bits."""
@@ -73,6 +73,7 @@ class Logistic:
         return Logistic(self.masses, patterns, design, self.ridge, np.append(self.weights, 0))
 
     def dropping(self, rule: int) -> "Logistic":
+        """Fitted again without the rule at this place."""
         design = np.delete(self.design, 1 + rule, axis=1)
         merged, first = row_groups(np.packbits(design.astype(bool), axis=1).T, len(design))
         patterns = merged.astype(np.uint32).take(self.patterns)
@@ -95,9 +96,8 @@ class Logistic:
         for _ in range(_MOST_STEPS):
             risks, step = _risk(self.design @ weights), np.zeros(len(weights))
             gradient = (self.concluding - self.totals * risks) @ self.design - self._penalties(weights) * weights
-            step[is_free] = np.linalg.solve(
-                self._curvature(risks, weights)[np.ix_(is_free, is_free)], gradient[is_free]
-            )
+            curvature = self._curvature(risks, weights)[np.ix_(is_free, is_free)]
+            step[is_free] = np.linalg.solve(curvature, gradient[is_free])
             # A long step can overshoot, where nearly all of a rule's objects have one outcome.
             weights = weights + step / max(np.abs(step).max() / 1.5, 1)
             if step @ gradient < _SETTLED:

@@ -19,6 +19,7 @@ class Scored(NamedTuple):
     base_rates: Array
     """The rate among the objects that its scorecard was learnt on."""
     concludes: Array
+    """Whether it has the conclusion."""
     draws: Array
     """Breaks ties between equal risks."""
     mass: Mass
@@ -61,15 +62,17 @@ def quality_measures(scored: Scored, independence: float) -> dict[str, float]:
 
 
 def falling_order(risks: Array, draws: Array) -> Array:
+    """The rows from the highest risk down, with ties in the order of their draws."""
     by_draw = np.argsort(draws, kind="stable")
     return by_draw[np.argsort(-risks[by_draw], kind="stable")]
 
 
 class Tenths(NamedTuple):
-    """The highest risks first."""
+    """One entry a tenth, the highest risks first."""
 
     weight: Array
     concluding: Array
+    """The weight of those with the conclusion."""
     people: Array
     mean_risk: Array
 

@@ -28,6 +28,7 @@ class Level(NamedTuple):
     parents: Array
     """Each one's place in the level before, without its last condition."""
     lasts: Array
+    """(premises,): each one's last condition, by its place among the plain ones."""
     counts: Array
     """(premises, strata, parts)"""
 
@@ -44,6 +45,8 @@ def too_large(premises: float, length: int, has_numbers: bool = False) -> LimitE
 
 
 class Levels:
+    """The premises that a search has kept, as a tree of prefixes."""
+
     def __init__(self, search: Search, counter: Counter, pool: Pool) -> None:
         self.search, self.counter, self.pool = search, counter, pool
         self.stored: list[Level] = []
@@ -166,7 +169,8 @@ class Levels:
         from ruleql.methods.kernels import testing
 
         length, people = rules.premises.shape[1], float(self.search.everyone.people)
-        for kept in (list(kept) for size in range(length - 1, 0, -1) for kept in combinations(range(length), size)):
+        subsets = (list(kept) for size in range(length - 1, 0, -1) for kept in combinations(range(length), size))
+        for kept in subsets:
             nodes = self.nodes(rules.premises[:, kept])
             # A shorter premise that was dropped could have no refinement worth keeping.
             rules, nodes = rules.take(np.flatnonzero(nodes >= 0)), nodes[nodes >= 0]
@@ -185,5 +189,6 @@ def _pairs(counts: Array, strata: Array) -> Array:
 
 
 def scores_of(search: Search, masses: Array, strata: Array) -> Array:
+    """The implication index of rules with (rules, 2, parts) masses, each concluding its stratum."""
     premise, both = Mass(masses[:, 0]), Mass(masses[:, 1])
     return implication_index(Counts.of(search.everyone, premise, search.totals[strata], both))

@@ -25,6 +25,8 @@ _SPARE_PLACES = 3
 
 
 class NumberSearch:
+    """Extends the stored premises of `levels` by bounds on numbers."""
+
     def __init__(self, search: Search, counter: Counter, pool: Pool, levels: Levels) -> None:
         self.search, self.counter, self.pool, self.levels = search, counter, pool, levels
         ladders = search.conditions.ladders
@@ -71,7 +73,8 @@ class NumberSearch:
             yield np.full((1, 1), -1), np.zeros((1, 1), np.int64)
             return
         premises = self.levels.premises(length, self.levels.extensible(self.levels.stored[length - 1]))
-        is_kept = np.arange(1 << length)[:, None] >> np.arange(length) & 1 == 1
+        # (subsets, length): the bits of a subset's number say which conditions it keeps.
+        is_kept = ((np.arange(1 << length)[:, None] >> np.arange(length)) & 1) == 1
         for kept in is_kept[1:-1]:
             # A shorter premise that was dropped could have no refinement worth keeping.
             premises = premises[self.levels.nodes(premises[:, kept]) >= 0]

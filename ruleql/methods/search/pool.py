@@ -12,6 +12,8 @@ SLACK = 1 - 1e-9
 
 
 class Pool:
+    """Keeps `best` families of rules. Several threads may add to it."""
+
     def __init__(self, best: int, families: Array, longest: int, parts: int) -> None:
         self.best = best
         self.threshold = 0.0

@@ -12,15 +12,16 @@ from ruleql.methods.sets import Sets
 
 
 def fill_pool(search: Search, counter: Counter, pool: Pool) -> None:
+    """Offers the pool every rule that could enter it."""
     levels = Levels(search, counter, pool)
     numbers = NumberSearch(search, counter, pool, levels) if search.conditions.ladders else None
     for length in range(1, search.max_conditions + 1):
         if numbers:
             numbers.refuse_if_too_large(length - 1)
         levels.count_next()
-        for depth in range(1, length + 1) if numbers else ():
-            assert numbers
-            numbers.extend(length - depth, depth)
+        if numbers:
+            for depth in range(1, length + 1):
+                numbers.extend(length - depth, depth)
 
 
 def load_kernels(with_numbers: bool) -> None:

@@ -36,6 +36,8 @@ class Conditions(NamedTuple):
 
 
 class Search(NamedTuple):
+    """What stays the same throughout one search."""
+
     conditions: Conditions
     everyone: Mass
     totals: Mass
@@ -75,8 +77,9 @@ class Found(NamedTuple):
     """One entry a rule."""
 
     premises: Array
-    """Conditions in ascending order, padded with -1."""
+    """(rules, longest): conditions in ascending order, padded with -1."""
     conclusions: Array
+    """In the pool, by the numbers in `Search.conclusions`; before that, by stratum."""
     masses: Array
     """(rules, 2, parts): of the premise, and of both sides."""
     scores: Array

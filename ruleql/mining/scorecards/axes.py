@@ -21,6 +21,8 @@ _MOST_VALUES = MOST_SLOTS - FIRST_SLOT - 1
 
 
 class FeatureAxis(NamedTuple):
+    """One axis of the learner, with the conditions that its slots stand for."""
+
     answers: Answers
     shape: Axis
     slots: Array
@@ -32,14 +34,18 @@ class FeatureAxis(NamedTuple):
     named: Sequence[Condition] = ()
 
     def conditions(self, mask: int) -> list[Condition]:
+        """A mask as a spec would write it: one condition, or two bounds."""
         name, shape = self.answers.name, self.shape
         if mask in (1 << MISSING_SLOT, shape.answered):
             return [State(name, "answered" if mask == shape.answered else "missing")]
         first, last = shape.bounds(mask)
         if (first, last) != (None, None):
-            return [*([self.lower[first - 1]] if first else []), *([] if last is None else [self.upper[last]])]
-        if (mask ^ shape.answered).bit_count() == 1 < mask.bit_count():
-            return [Among(name, self._named(mask ^ shape.answered)[0].values, wanted="none")]
+            lower = [self.lower[first - 1]] if first else []
+            upper = [] if last is None else [self.upper[last]]
+            return lower + upper
+        left_out = mask ^ shape.answered
+        if left_out.bit_count() == 1 and mask.bit_count() > 1:
+            return [Among(name, self._named(left_out)[0].values, wanted="none")]
         named = self._named(mask)
         return named if len(named) == 1 else [Among(name, tuple(condition.values[0] for condition in named))]
 

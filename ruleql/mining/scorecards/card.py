@@ -17,6 +17,8 @@ from ruleql.mining.premises import Premises
 
 
 class Card(NamedTuple):
+    """An object's score is the base points, and those of each rule that holds for it."""
+
     conclusion: Condition
     premises: Premises
     points: Array
@@ -50,7 +52,9 @@ class RankedList(NamedTuple):
     """New objects by falling risk. One entry each."""
 
     rows: Array
+    """Each one's place among the rows as they were read."""
     points: Array
+    """Its score."""
     reasons: Array
     """(objects, rules): the position from 1 of each rule that holds, else 0."""
     selected: Array | None
