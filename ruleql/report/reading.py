@@ -63,14 +63,22 @@ class Reading:
 
     def of_profile(self, name: str) -> "Reading":
         """The same, but its wording calls the objects what this profile does."""
-        profile, named = self.profiles[name], copy(self)
+        profile, named = self.profiles[self.original(name)], copy(self)
         nouns = None
-        if profile["plural"]:
+        if profile["singular"] != profile["plural"] and self.say.language == "vi":
+            # Vietnamese nouns have one form, so these are another language's. They need not be people.
+            nouns = self.say("object"), self.say("object")
+        elif profile["plural"]:
             nouns = profile["singular"], profile["plural"]
         elif profile["persons"] is not None:
             nouns = self.say("record"), self.say("records")
         named.say = Wording(self.say.language, self.say.rounded_to, nouns)
         return named
+
+    def original(self, name: str) -> str:
+        """The profile of the spec. The copy that `apply` makes of one is stored as "Student in newcomers"."""
+        shorter = name.removesuffix(f" in {self.profiles[name]['source']}")
+        return shorter if shorter in self.profiles else name
 
     def of_table(self, name: str) -> "Reading":
         return self.of_profile(self.tables[name]["profile"])

@@ -26,6 +26,8 @@ group, segment          nhóm, phân nhóm             class (of a tree)     l�
 missing, unknown        không trả lời, không rõ     share, weight         tỉ lệ, trọng số
 implication, intensity  hàm ý, cường độ hàm ý       significant level     mức nổi bật
 spec, source, profile   đặc tả, nguồn, hồ sơ        file, sheet, row      tệp, trang tính, dòng
+
+Where a method is named, the term of its Vietnamese literature stands too: luật quyết định, lớp tương đồng tối đại.
 """
 
 from ruleql.report.messages import (

@@ -20,11 +20,11 @@ MESSAGES = {
     "more_below": ("… and {n} more further down.", "… và {n} mục nữa ở bên dưới."),
     "outcome": (
         "{conclusion} for[ {base:~%} of {n:the ~person|people}. That rises to]:",
-        "Tỉ lệ {conclusion}[ tính chung trên {n:~} người là {base:~%}, nhưng] lên tới:",
+        "Trường hợp {conclusion}[ chiếm {base:~%} trong số {n:~} người, nhưng] lên tới:",
     ),
     "outcome weighted": (
         "{conclusion} for[ {base:~%} (weighted) of {n:the ~person|people}. That rises to]:",
-        "Tỉ lệ {conclusion}[ tính chung trên {n:~} người là {base:~%} (có trọng số), nhưng] lên tới:",
+        "Trường hợp {conclusion}[ chiếm {base:~%} (có trọng số) trong số {n:~} người, nhưng] lên tới:",
     ),
     "share": ("{share:~%}", "{share:~%}"),
     "share weighted": ("{share:~%} (weighted)", "{share:~%} (có trọng số)"),
@@ -60,19 +60,19 @@ MESSAGES = {
     ),
     "brief_card": (
         "It adds up the points of {n:rule|rules} to give the chance that {outcome}.",
-        "Thẻ cộng điểm của {n} luật để ước tính khả năng {outcome}.",
+        "Thẻ điểm gồm {n} luật, dùng để dự báo khả năng {outcome}.",
     ),
     "brief_card tested": (
         "It adds up the points of {n:rule|rules} to give the chance that {outcome}. Tested on {they} that it was not learnt from:",
-        "Thẻ cộng điểm của {n} luật để ước tính khả năng {outcome}. Khi thử trên những {they} không dùng để xây dựng thẻ:",
+        "Thẻ điểm gồm {n} luật, dùng để dự báo khả năng {outcome}. Khi thử trên những {they} không dùng để xây dựng thẻ điểm:",
     ),
     "brief_card untested": (
         "It has not been checked on {they} that it was not learnt from, and may do worse than its risks suggest.",
-        "Thẻ chưa được kiểm tra trên dữ liệu mới, nên có thể kém hơn những gì các con số nguy cơ gợi ý.",
+        "Thẻ điểm chưa được kiểm tra trên dữ liệu mới, nên có thể kém hơn những gì các con số nguy cơ gợi ý.",
     ),
     "implication": (
         "{conclusion} for {group}[, against {base:~%} of all who answered both]",
-        "Tỉ lệ {conclusion} là {group}[, so với {base:~%} trong số đã trả lời cả hai câu]",
+        "Trường hợp {conclusion} chiếm {group}[, so với {base:~%} trong số đã trả lời cả hai câu]",
     ),
     "goes_with": ("{premise} tends to come with {conclusion}", "{premise} thường đi cùng {conclusion}"),
     "implications_untested": ("The weaker of these may be chance.", "Các quan hệ yếu có thể do ngẫu nhiên."),

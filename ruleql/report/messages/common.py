@@ -13,6 +13,7 @@ MESSAGES = {
         "There is nothing more to show: the spec only loads data, or its results are about too few people.",
         "Không còn gì để hiển thị: đặc tả chỉ nạp dữ liệu, hoặc kết quả liên quan đến quá ít người.",
     ),
+    "object": ("object", "đối tượng"),
     "and": ("and", "và"),
     "or": ("or", "hoặc"),
     "nor": ("or", "hay"),

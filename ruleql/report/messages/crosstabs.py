@@ -34,7 +34,10 @@ MESSAGES = {
         "[ Their mean is {mean}, against {overall} overall.]",
         "[ Trung bình của nhóm là {mean}, so với mức chung {overall}.]",
     ),
-    "change": ("{answer} for {before}, and for {after}.", "Tỉ lệ {answer}: từ {before} thành {after}."),
+    "change": (
+        "{answer} for {before}, and for {after}.",
+        "Trường hợp {answer} trước chiếm {before}, sau chiếm {after}.",
+    ),
     "change_side": (
         "{share:~%} of {base_people:~person|people} in {by_value}",
         "{share:~%} ở {by_value} ({base_people:~} người trả lời)",

@@ -8,8 +8,8 @@ MESSAGES = {
     "filter clear": ("Clear", "Bỏ lọc"),
     "filter count": ("# of the {n:rule|rules} on this page", "# trong số {n} luật trên trang này"),
     "answer !=": ("not {value}", "không phải {value}"),
-    "answer lacks": ("without {value}", "không có {value}"),
-    "rule_opens": ("Open a rule for its counts and its people.", "Mở một luật để xem số đếm và danh sách người."),
+    "answer lacks": ("without {value}", "không chọn {value}"),
+    "rule_opens": ("Open a rule for its counts and its people.", "Mở một luật để xem số đếm và danh sách thành viên."),
     "rule_opens rounded": ("Open a rule for its counts.", "Mở một luật để xem số đếm."),
     "rule_counts": ("{conclusion}: {evidence}.", "{conclusion}: {evidence}."),
     "members": ("Members: {n}", "Thành viên: {n}"),
@@ -32,19 +32,19 @@ MESSAGES = {
     ),
     "members of group": (
         "The table `class_members` has all whom the rules were found on, under class_id {number}.",
-        "Bảng `class_members` có đủ những người được dùng để tìm luật, ở class_id {number}.",
+        "Bảng `class_members` có đủ những người được dùng để tìm luật, với `class_id` là {number}.",
     ),
     "groups order": (
         "The members of a group share an answer to every question. First come the groups where most often {conclusion}[, which holds for {base:~%} overall].",
-        "Thành viên một nhóm có chung câu trả lời ở mọi câu hỏi. Các nhóm được xếp từ cao đến thấp theo tỉ lệ trường hợp {conclusion}[; tỉ lệ chung là {base:~%}].",
+        "Thành viên một nhóm có chung câu trả lời ở mọi câu hỏi. Các nhóm được xếp từ cao đến thấp theo tỉ lệ trường hợp {conclusion}[; mức chung là {base:~%}].",
     ),
     "groups overlap": (
         "Groups overlap: {n:person is|people are} in more than one, so their sizes do not add up.",
-        "Các nhóm giao nhau: {n} người thuộc nhiều nhóm, nên không thể cộng quy mô các nhóm với nhau.",
+        "Các nhóm trùng nhau một phần: {n} người thuộc nhiều nhóm, nên không thể cộng số thành viên của các nhóm.",
     ),
     "groups may overlap": (
         "Groups may overlap, and may leave some people out.",
-        "Các nhóm có thể giao nhau, và có thể có người không thuộc nhóm nào.",
+        "Các nhóm có thể trùng nhau một phần, và có thể có người không thuộc nhóm nào.",
     ),
     "groups held out": (
         "Those who were held out are included here, so the figures differ from the rules'.",
@@ -61,7 +61,7 @@ MESSAGES = {
     "groups left out": ("{n:person is|people are} outside these groups", "{n} người không thuộc nhóm nào ở đây"),
     "groups left out why": (
         "Their own groups are too small for `min support`[, or among the {n} that are not shown].",
-        "Nhóm của họ quá nhỏ so với `min support`[, hoặc nằm trong {n} nhóm không hiện ở đây].",
+        "Nhóm của họ quá nhỏ so với `min support`[, hoặc nằm trong {n} nhóm không hiển thị ở đây].",
     ),
     "graph question": ("Only the implications of", "Chỉ xem các quan hệ của"),
     "graph every question": ("every question", "mọi câu hỏi"),

@@ -2,6 +2,7 @@
 
 MESSAGES = {
     "rules": ("Rules: {name}", "Các luật: {name}"),
+    "rule": ("if {premise} then {conclusion}", "nếu {premise} thì {conclusion}"),
     "rules_found": (
         "{rules:rule|rules} for {decision}, on {n:~person|people}.",
         "{rules} luật về {decision}, trên {n:~} đối tượng.",
@@ -10,7 +11,10 @@ MESSAGES = {
         "{rules:rule|rules} for {decision}[, on {n:~person|people}].",
         "{rules} luật về {decision}[, trên {n:~} người].",
     ),
-    "from_classes": ("They come from {n:class|classes}.", "Các luật được rút ra từ {n} nhóm tương đồng."),
+    "from_classes": (
+        "They come from {n:class|classes}.",
+        "Các luật quyết định này được rút ra từ {n} nhóm tương đồng (lớp tương đồng tối đại).",
+    ),
     "rules_hidden": (
         "{n:rule is|rules are} hidden, for being about too few people.",
         "{n} luật được ẩn vì liên quan đến quá ít người.",

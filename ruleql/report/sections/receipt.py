@@ -33,11 +33,8 @@ def _items(reading: Reading) -> Iterator[Item]:
 
 
 def _profile_name(reading: Reading, profile: Record) -> str:
-    """The copy that `apply` makes of a profile is stored under an English name."""
-    name: str = profile["profile"]
-    original = name.removesuffix(f" in {profile['source']}")
-    is_copy = original != name and original in reading.profiles
-    return reading.say("applied profile", name=original, source=profile["source"]) if is_copy else name
+    name = reading.original(profile["profile"])
+    return name if name == profile["profile"] else reading.say("applied profile", name=name, source=profile["source"])
 
 
 def _profile_remarks(reading: Reading, profile: Record) -> list[str]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ruleql.report.blocks import Badge, Block, Details, Heading, Sentence, bullets, sentences
 from ruleql.report.phrases import Phrases
 from ruleql.report.reading import Reading, Record, grouped, ratio
+from ruleql.report.rule_texts import RuleTexts
 from ruleql.report.sections.rules.choice import among, within
 from ruleql.report.sections.rules.members import KEY_ORDER, KeyLists, Roster
 from ruleql.report.wording import Wording
@@ -78,7 +79,8 @@ def groups(reading: Reading, part: Record, sharing: int) -> Iterator[Block]:
         opening = say("groups order", conclusion=phrases.condition(risk["conclusion"]), base=base)
     yield Heading(say("classes"))
     yield Sentence(" ".join([opening, *remarks]), "quiet")
-    yield from (_details(reading, phrases, lists, group) for group in found)
+    premises = RuleTexts(reading, part["table_name"], classes)
+    yield from (_details(reading, phrases, premises, lists, group) for group in found)
     yield from outside
     yield from sentences(reading.more(unshown, "classes"), "quiet")
 
@@ -142,7 +144,7 @@ def _as_stored(
     return found
 
 
-def _details(reading: Reading, phrases: Phrases, lists: KeyLists, group: _Group) -> Details:
+def _details(reading: Reading, phrases: Phrases, premises: RuleTexts, lists: KeyLists, group: _Group) -> Details:
     say, stored, number = reading.say, group.stored, group.stored["class_id"]
     body: list[Block] = [bullets(phrases.premise(stored["conditions"]))]
     if group.rows:
@@ -153,7 +155,7 @@ def _details(reading: Reading, phrases: Phrases, lists: KeyLists, group: _Group)
         title=say("class_unsized", number=number) if group.people is None else say("class_size", n=group.people),
         body=body,
         badge=_badge(say, group.rates or dict.fromkeys(stored["decisions"] or ())),
-        description=shorten(stored["premise"], 240),
+        description=shorten(premises.premise(stored), 240),
         is_printed=False,
     )
 

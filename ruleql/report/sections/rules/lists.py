@@ -7,6 +7,7 @@ from ruleql.report.evidence import evidence
 from ruleql.report.phrases import Phrases
 from ruleql.report.rates import group_rate, outcome_heading, picture
 from ruleql.report.reading import Reading, Record, grouped, ratio
+from ruleql.report.rule_texts import RuleTexts
 from ruleql.report.sections.rules.choice import ChosenRules, leading
 from ruleql.report.sections.rules.counterexamples import counterexamples
 from ruleql.report.wording import Wording
@@ -17,6 +18,7 @@ _BRIEF_RULES = 3
 
 def rule_lists(reading: Reading, rules: ChosenRules) -> Iterator[Block]:
     say, against = reading.say, counterexamples(reading, rules)
+    texts = RuleTexts(reading, rules.part["table_name"], rules.shown)
     kinds: tuple[tuple[str, Tone, list[Record]], ...] = (
         ("reliable", "good", rules.reliable),
         ("chance", "caution", rules.chance),
@@ -25,33 +27,30 @@ def rule_lists(reading: Reading, rules: ChosenRules) -> Iterator[Block]:
     for kind, tone, some in kinds:
         if some:
             yield Heading(say(f"group {kind}"), tone)
-            yield Listing([_item(say, rule, against[rule["rank"]], rules.is_weighted) for rule in some])
+            yield Listing([_item(say, texts, rule, against[rule["rank"]], rules.is_weighted) for rule in some])
     yield from sentences(reading.more(rules.stored - len(rules.shown), "rules"), "quiet")
 
 
 def brief_rules(reading: Reading, rules: ChosenRules) -> Iterator[Block]:
     """The first few in a line each, to follow the findings; and apart from them the worst, if they were asked for."""
     say, shown = reading.say, 0
+    texts = RuleTexts(reading, rules.part["table_name"], rules.shown)
     for title, some in (("ranked_rules", rules.reliable + rules.chance), ("group worst", rules.worst)):
         measured = [rule for rule in some if rule["confidence"] is not None][:_BRIEF_RULES]
         if measured:
             yield Heading(say(title))
-            yield Listing([_brief_item(say, rule) for rule in measured])
+            yield Listing([_brief_item(say, texts, rule) for rule in measured])
         shown += len(measured)
     yield from sentences(reading.more(rules.stored - shown, "rules"), "quiet")
 
 
-def _brief_item(say: Wording, rule: Record) -> Item:
+def _brief_item(say: Wording, texts: RuleTexts, rule: Record) -> Item:
     key = "brief_rule" if rule["reliable"] else "brief_rule chance"
-    return Item(say(key, rule=_text(rule), share=rule["confidence"], n=rule["people"]), number=rule["rank"])
+    return Item(say(key, rule=texts.rule(rule), share=rule["confidence"], n=rule["people"]), number=rule["rank"])
 
 
-def _text(rule: Record) -> str:
-    return f"if {rule['premise']} then {rule['conclusion']}"
-
-
-def _item(say: Wording, rule: Record, against: str | None, is_weighted: bool) -> Item:
-    return Item(_text(rule), list(_support(say, rule, against, is_weighted)), "strong", rule["rank"])
+def _item(say: Wording, texts: RuleTexts, rule: Record, against: str | None, is_weighted: bool) -> Item:
+    return Item(texts.rule(rule), list(_support(say, rule, against, is_weighted)), "strong", rule["rank"])
 
 
 def _support(say: Wording, rule: Record, against: str | None, is_weighted: bool) -> Iterator[Block]:

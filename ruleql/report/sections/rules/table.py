@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ruleql.report.blocks import Axis, Badge, Block, Cell, Column, Dot, Explorer, Figure, Scatter, Sentence, Table
 from ruleql.report.reading import Reading, Record, ratio
+from ruleql.report.rule_texts import RuleTexts
 from ruleql.report.sections.rules.choice import ChosenRules
 from ruleql.report.sections.rules.counterexamples import counterexamples
 from ruleql.report.sections.rules.entries import Entries
@@ -41,7 +42,8 @@ def rule_table(reading: Reading, rules: ChosenRules, sharing: int) -> Iterator[B
 
 def _table(reading: Reading, rules: ChosenRules, shown: list[Record]) -> Table:
     say, against = reading.say, counterexamples(reading, rules)
-    rows = [_cells(say, rule, against[rule["rank"]], rules) for rule in shown]
+    texts = RuleTexts(reading, rules.part["table_name"], shown)
+    rows = [_cells(say, texts, rule, against[rule["rank"]], rules) for rule in shown]
     columns = [
         Column(say(f"head {key}"), key in _TEXT_COLUMNS, _LEAST_LETTERS.get(key, 0), key in _LOWEST_FIRST)
         for key in rows[0]
@@ -50,7 +52,7 @@ def _table(reading: Reading, rules: ChosenRules, shown: list[Record]) -> Table:
     return Table(say("rules", name=rules.part["rule_set"]), columns, [list(cells.values()) for cells in rows], prompt)
 
 
-def _cells(say: Wording, rule: Record, against: str | None, rules: ChosenRules) -> dict[str, Cell]:
+def _cells(say: Wording, texts: RuleTexts, rule: Record, against: str | None, rules: ChosenRules) -> dict[str, Cell]:
     """A rule's row, by the keys of its columns."""
 
     def share(value: float | None, note: str = "") -> Cell:
@@ -61,7 +63,7 @@ def _cells(say: Wording, rule: Record, against: str | None, rules: ChosenRules) 
 
     cells = {
         "rank": Cell(str(rule["rank"]), sort_key=rule["rank"]),
-        "premise": Cell(shorten(rule["premise"], 600)),
+        "premise": Cell(shorten(texts.premise(rule), 600)),
         "conclusion": Cell(shorten(rule["decision"])),
     }
     unknown = say("unknown_count", n=rule["unknown"]) if rule["unknown"] else None
