@@ -23,6 +23,8 @@ class RuleTexts:
         """Of a rule or a group."""
         return self._phrases.joined(record["conditions"]) if self._phrases else str(record["premise"])
 
+    def conclusion(self, rule: Record) -> str:
+        return self._phrases.condition(rule["conclusion"]) if self._phrases else str(rule["conclusion"])
+
     def rule(self, rule: Record) -> str:
-        conclusion = self._phrases.condition(rule["conclusion"]) if self._phrases else rule["conclusion"]
-        return self._say("rule", premise=self.premise(rule), conclusion=conclusion)
+        return self._say("rule", premise=self.premise(rule), conclusion=self.conclusion(rule))

@@ -22,6 +22,7 @@ OWN_TEXTS = """
     UNION SELECT value FROM feature_values UNION SELECT unnest("values") FROM conditions
     UNION SELECT unnest([source, location]) FROM sources UNION SELECT table_name FROM decision_tables
     UNION SELECT profile FROM profiles WHERE profile NOT LIKE '% in %' UNION SELECT spec_name FROM run
+    UNION SELECT question FROM crosstab_totals UNION SELECT name FROM used_specs
     UNION SELECT rule_set FROM rules UNION SELECT scorecard FROM scorecards
 """
 

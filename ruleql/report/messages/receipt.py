@@ -77,7 +77,7 @@ MESSAGES = {
     ),
     "error_cells": (
         "{n:cell holds|cells hold} an error such as #N/A, read as missing.",
-        "{n} ô báo lỗi như #N/A, được coi là thiếu dữ liệu.",
+        "{n} ô báo lỗi như #N/A, được coi là không trả lời.",
     ),
     "hidden_rows": (
         "{n:row is|rows are} hidden in the sheet, and read like the others.",

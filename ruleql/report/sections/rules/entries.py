@@ -90,4 +90,6 @@ def _answers(say: Wording, condition: StoredCondition) -> list[str]:
         return condition.values
     if condition.operator in ("!=", "lacks"):
         return [say(f"answer {condition.operator}", value=value) for value in condition.values]
+    if condition.operator.startswith("is "):
+        return [say(f"answer {condition.operator}")]
     return [" ".join([condition.operator, *condition.values])]

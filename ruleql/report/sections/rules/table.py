@@ -29,8 +29,9 @@ def rule_table(reading: Reading, rules: ChosenRules, sharing: int) -> Iterator[B
         entries = Entries(reading, rules, shown, sharing)
         if part["segment"] is None:
             yield Sentence(say("rule_opens rounded" if say.rounded_to else "rule_opens"), "quiet")
-        plot = _plot(say, shown) if part["segment"] is None else None
-        yield Explorer(_table(reading, rules, shown), entries.all, entries.filters(), plot)
+        texts = RuleTexts(reading, part["table_name"], shown)
+        plot = _plot(say, texts, shown) if part["segment"] is None else None
+        yield Explorer(_table(reading, texts, rules, shown), entries.all, entries.filters(), plot)
         if entries.lacks_members:
             yield Sentence(say("members of rules", table=DUCKDB.identifier(part["table_name"])), "quiet")
     if any(rule["unknown"] for rule in shown):
@@ -40,9 +41,8 @@ def rule_table(reading: Reading, rules: ChosenRules, sharing: int) -> Iterator[B
         yield Sentence(say("rules_shown", shown=len(shown) - worst, n=rules.stored, worst=worst or None), "quiet")
 
 
-def _table(reading: Reading, rules: ChosenRules, shown: list[Record]) -> Table:
+def _table(reading: Reading, texts: RuleTexts, rules: ChosenRules, shown: list[Record]) -> Table:
     say, against = reading.say, counterexamples(reading, rules)
-    texts = RuleTexts(reading, rules.part["table_name"], shown)
     rows = [_cells(say, texts, rule, against[rule["rank"]], rules) for rule in shown]
     columns = [
         Column(say(f"head {key}"), key in _TEXT_COLUMNS, _LEAST_LETTERS.get(key, 0), key in _LOWEST_FIRST)
@@ -90,7 +90,7 @@ def _cells(say: Wording, texts: RuleTexts, rule: Record, against: str | None, ru
     return cells
 
 
-def _plot(say: Wording, shown: list[Record]) -> Figure | None:
+def _plot(say: Wording, texts: RuleTexts, shown: list[Record]) -> Figure | None:
     rules = {row: rule for row, rule in enumerate(shown) if None not in (rule["confidence"], rule["support"])}
     if len(rules) < _FEWEST_PLOTTED:
         return None
@@ -106,7 +106,7 @@ def _plot(say: Wording, shown: list[Record]) -> Figure | None:
         Dot(
             x=rule["support"],
             y=rule["confidence"],
-            hint=shorten(f"{rule['rank']}. {rule['premise']} → {rule['conclusion']}", 160),
+            hint=shorten(f"{rule['rank']}. {texts.premise(rule)} → {texts.conclusion(rule)}", 160),
             is_filled=rule["reliable"],
             row=row,
         )
