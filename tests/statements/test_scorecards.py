@@ -187,14 +187,19 @@ def test_held_out_decisions_change_only_the_held_out_figures():
     assert_validated(results, "holdout", judged(held_out, card_of(results), "w", training), ())
     again = learn(training + [p | {"d": "stayed" if p["d"] == "left" else "left"} for p in held_out], **settings)
     for query in (
-        "scorecards",
-        "scorecard_rules",
+        "(select * exclude (holdout_base) from scorecards)",
+        "(select * exclude (holdout_confidence) from scorecard_rules)",
         "validations where sample = 'folds'",
         "gains where sample = 'folds'",
     ):
         assert_alike(again, results, query)
-    auc = "select auc from validations where sample = 'holdout'"
-    assert rows(again, auc)[0][0] == pytest.approx(1 - rows(results, auc)[0][0])
+    for query in (
+        "select auc from validations where sample = 'holdout'",
+        "select holdout_base from scorecards",
+        "select holdout_confidence from scorecard_rules order by premise",
+    ):
+        turned = [1 - share for (share,) in rows(results, query)]
+        assert [share for (share,) in rows(again, query)] == pytest.approx(turned)
 
 
 def test_a_planted_rule_comes_first():
