@@ -85,9 +85,17 @@ class Reading:
 
     def amounts(self, profile: str, feature: str) -> Wording:
         """The wording for this feature's numbers."""
+        return self.say.in_percent() if self._is_percentage(profile, feature) else self.say
+
+    def top_answer(self, feature: Record) -> str | None:
+        """That of a row of `features`, as it was written."""
+        top: str | None = feature["top_answer"]
+        is_percentage = self._is_percentage(feature["profile"], feature["feature"])
+        return self.say.in_percent().exact(float(top)) if top and is_percentage else top
+
+    def _is_percentage(self, profile: str, feature: str) -> bool:
         notes = self._notes["profile", profile]
-        is_percentage = any((note["kind"], note["feature"]) == ("percentages", feature) for note in notes)
-        return self.say.in_percent() if is_percentage else self.say
+        return any((note["kind"], note["feature"]) == ("percentages", feature) for note in notes)
 
     def records(self, query: str, *parameters: object) -> list[Record]:
         return self._results.records(query, *parameters)

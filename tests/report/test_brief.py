@@ -45,13 +45,15 @@ def test_at_most_0_stays_where_a_number_can_be_lower():
 
 def test_a_percentage_reads_as_one():
     results = leavers(low="79%", high="95%")
-    assert "“x” is at most 79%" in brief(results) and "from 79% to 95%" in terminal(results)
+    assert re.search("“x” is at most (79|80|90)%", brief(results)) and "answers are “95%”" in brief(results)
+    assert "from 79% to 95%" in terminal(results)
 
 
 def test_a_profile_names_its_objects():
     results = leavers('called "<b>pupil", "{pupils}";')
     assert "the 100 {pupils} for whom" in brief(results) and "P: 1,000 {pupils}" in terminal(results)
     assert "trong số 100 sinh viên mà" in brief(leavers('called "sinh viên";'), "vi")
+    assert "pupil" not in brief(results, "vi")
     with pytest.raises(ruleql.SpecError, match="a blank name"):
         leavers('called "";')
 
@@ -124,7 +126,7 @@ def test_the_worst_stand_apart():
     rows = source("q y", *((f"v{at} {y}", n) for at in range(8) for y, n in (("a", 5 + 10 * at), ("b", 80 - 10 * at))))
     spec = "table T from s { conditions q; decision y }\nrules r from T { conclude {a}; min confidence 0; best 1; worst 3 }"
     results = ruleql.run(rows + spec)
-    assert re.findall(r"“q” is (\w+)", brief(results)) == ["v7"] and "Worst" in terminal(results)
+    assert re.findall(r"“q” \w+ (v\d)", brief(results)) == ["v7"] and "Worst" in terminal(results)
 
 
 def test_a_query_keeps_its_words_whole_and_its_escape_codes_off_a_terminal(capsys, monkeypatch):

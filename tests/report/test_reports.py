@@ -49,8 +49,7 @@ def test_the_report_speaks_plainly(tmp_path):
         english, vietnamese = (" ".join(results.text(lang).split()) for lang in ("en", "vi"))
     assert "3 of 3, against 30% overall" in english and "No rule is distinguishable from chance" in english
     assert all(
-        term in vietnamese
-        for term in ("lớp tương đồng tối đại", "luật quyết định", "chỉ số hàm ý", "cường độ hàm ý 0,926")
+        term in vietnamese for term in ("5 nhóm tương đồng", "7 luật về d", "chỉ số hàm ý", "cường độ hàm ý 0,926")
     )
 
 

@@ -6,7 +6,7 @@ MESSAGES = {
     "record": ("record", "bản ghi"),
     "records": ("records", "bản ghi"),
     "brief rules": ("What goes with {outcome}", "Những yếu tố gắn với {outcome}"),
-    "brief applied": ("Who fits these patterns in “{source}”", "Áp dụng cho “{source}”"),
+    "brief applied": ("The findings, applied to “{source}”", "Áp dụng cho “{source}”"),
     "brief scorecard": ("How good the scorecard is", "Thẻ điểm dự báo tốt đến đâu"),
     "brief scored": ("The scorecard, used on “{source}”", "Dùng thẻ điểm cho “{source}”"),
     "brief form": ("What to change on the form", "Nên sửa gì trên phiếu"),

@@ -45,7 +45,8 @@ def brief(say: Wording, sections: Sequence[Section]) -> Iterator[Content]:
         caveats.append(say("rounded", step=say.rounded_to))
     shown = _fitted(summaries, _LINES_ON_A_SHEET - _text_lines(" ".join(caveats), _LETTERS_IN_A_LINE))
     for title, same in groupby(shown, lambda summary: summary.title):
-        yield tag("div.summary", tag("h3", title), [elements(summary.blocks) for summary in same])
+        distinct = dict.fromkeys(elements(summary.blocks) for summary in same)
+        yield tag("div.summary", tag("h3", title), distinct)
     if left_out := len(summaries) - len(shown):
         caveats.insert(0, say("more_sections", n=left_out))
     yield elements([Sentence(" ".join(caveats), "quiet")])

@@ -108,7 +108,7 @@ def _card(reading: Reading, feature: Record, chart: list[Block], is_number: bool
     name, question = feature["feature"], feature["question"]
     is_renamed = name.casefold() != question.casefold()
     coverage = _coverage(say, feature, is_weighted, is_number)
-    advice = Sentence(_advice(say, feature, is_number))
+    advice = Sentence(_advice(reading, feature, is_number))
     badge = Badge(say(f"verdict {verdict}"), _VERDICT_TONES.get(verdict, "neutral"))
     if not reading.budget.is_brief:
         subtitle = f"{shorten(name)} · {coverage}" if is_renamed else coverage
@@ -173,8 +173,8 @@ def _coverage(say: Wording, feature: Record, is_weighted: bool, is_number: bool)
     return "; ".join(filter(None, parts))
 
 
-def _advice(say: Wording, feature: Record, is_number: bool) -> str:
-    verdict, share, top = feature["verdict"], feature["top_share"], feature["top_answer"]
+def _advice(reading: Reading, feature: Record, is_number: bool) -> str:
+    say, verdict, share, top = reading.say, feature["verdict"], feature["top_share"], reading.top_answer(feature)
     if verdict == "no data" and say.rounded_to:
         return say("no data rounded", n=0)
     # The verdict comes from exact counts, and a rounded share may be 0, or fall on the other side of θ.

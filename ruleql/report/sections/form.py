@@ -83,10 +83,10 @@ class FormAdvice:
         return quoted_question(feature["feature"], feature["question"], self._reading.budget.is_brief)
 
     def _judge_questions(self) -> None:
-        say, reasons = self._say, {}
+        say, reasons = self._say, dict[str, str]()
         if any(feature["verdict"] in IDLE_VERDICTS for feature in self._features):
-            for reason, query in (("kept in segment", _USEFUL_IN_A_SEGMENT), ("kept in use", _USED)):
-                reasons |= {row["feature"]: reason for row in self._reading.records(query, self._profile)}
+            for key, query in (("kept in segment", _USEFUL_IN_A_SEGMENT), ("kept in use", _USED)):
+                reasons |= {row["feature"]: key for row in self._reading.records(query, self._profile)}
         for feature in self._features:
             if feature["verdict"] not in (*IDLE_VERDICTS, "informative"):
                 continue
@@ -100,7 +100,7 @@ class FormAdvice:
                 self._deleted.append(say("delete close" if feature["conclusive"] is False else "delete", **fields))
 
     def _why_idle(self, feature: Record) -> str:
-        say, top = self._say, feature["top_answer"]
+        say, top = self._say, self._reading.top_answer(feature)
         if feature["verdict"] == "no data":
             return say("idle few" if say.rounded_to else "idle unanswered")
         # A rounded share may seem to be within the limit.
