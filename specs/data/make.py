@@ -86,8 +86,22 @@ def later_student(number):
     return answers | ({"Which shift do you attend?": "weekend"} if random.random() < 0.15 else {})
 
 
+def exam_record(answers):
+    """A student as the registry has them: a few short columns, and a result in place of the grade."""
+    return {
+        "Student ID": answers["Student ID"],
+        "Level": answers["What is your level?"],
+        "Job": answers["Do you work beside your studies?"],
+        "Fees paid": answers["Are your fees paid?"],
+        "Classes missed": answers["Classes missed"],
+        "Result": "fail" if answers["Final grade"] < 5 else "pass",
+    }
+
+
 if __name__ == "__main__":
-    write("university.csv", [student(number) for number in range(1, 601)])
+    students = [student(number) for number in range(1, 601)]
+    write("university.csv", students)
+    write("exam.csv", [exam_record(answers) for answers in students])
     write("newcomers.csv", [student(number) | {"Final grade": ""} for number in range(601, 641)])
     write("signup.csv", [learner(number) for number in range(1, 301)])
     write("skills.csv", [pupil(number) for number in range(1, 201)], delimiter=";")
