@@ -9,6 +9,7 @@ from ruleql.report.evidence import evidence
 from ruleql.report.phrases import Phrases, StoredCondition
 from ruleql.report.reading import Reading, Record
 from ruleql.report.sections.rules.choice import ChosenRules
+from ruleql.report.sections.rules.counterexamples import counterexamples
 from ruleql.report.sections.rules.members import KeyLists, Roster
 from ruleql.report.wording import Wording
 from ruleql.text import shorten
@@ -32,6 +33,7 @@ class Entries:
         self._lists = KeyLists(reading.say, _KEY_LETTERS_ON_A_PAGE // sharing)
         self._roster = Roster.of(reading, rules.part)
         self._rows = self._find_rows(_PREDICATE_LETTERS // sharing)
+        self._examples = {} if self._roster else counterexamples(reading, rules)
         self.all = [Entry(rule["conclusion"], self._answers(rule), list(self._body(rule))) for rule in shown]
 
     @property
@@ -61,6 +63,7 @@ class Entries:
         counts = evidence(say, rule, self._rules.is_weighted)
         yield Sentence(say("rule_counts", conclusion=self._phrases.condition(rule["conclusion"]), evidence=counts))
         if not roster or rule["rank"] not in self._rows:
+            yield Sentence(self._examples.get(rule["rank"]) or "", "quiet")
             return
         members, concluding = self._rows[rule["rank"]]
         if held_out := roster.people(members & roster.is_held_out):

@@ -6,7 +6,6 @@ from ruleql.report.blocks import Axis, Badge, Block, Cell, Column, Dot, Explorer
 from ruleql.report.reading import Reading, Record, ratio
 from ruleql.report.rule_texts import RuleTexts
 from ruleql.report.sections.rules.choice import ChosenRules
-from ruleql.report.sections.rules.counterexamples import counterexamples
 from ruleql.report.sections.rules.entries import Entries
 from ruleql.report.wording import Wording
 from ruleql.sql.dialects import DUCKDB
@@ -42,8 +41,8 @@ def rule_table(reading: Reading, rules: ChosenRules, sharing: int) -> Iterator[B
 
 
 def _table(reading: Reading, texts: RuleTexts, rules: ChosenRules, shown: list[Record]) -> Table:
-    say, against = reading.say, counterexamples(reading, rules)
-    rows = [_cells(say, texts, rule, against[rule["rank"]], rules) for rule in shown]
+    say = reading.say
+    rows = [_cells(say, texts, rule, rules) for rule in shown]
     columns = [
         Column(say(f"head {key}"), key in _TEXT_COLUMNS, _LEAST_LETTERS.get(key, 0), key in _LOWEST_FIRST)
         for key in rows[0]
@@ -52,7 +51,7 @@ def _table(reading: Reading, texts: RuleTexts, rules: ChosenRules, shown: list[R
     return Table(say("rules", name=rules.part["rule_set"]), columns, [list(cells.values()) for cells in rows], prompt)
 
 
-def _cells(say: Wording, texts: RuleTexts, rule: Record, against: str | None, rules: ChosenRules) -> dict[str, Cell]:
+def _cells(say: Wording, texts: RuleTexts, rule: Record, rules: ChosenRules) -> dict[str, Cell]:
     """A rule's row, by the keys of its columns."""
 
     def share(value: float | None, note: str = "") -> Cell:
@@ -67,6 +66,7 @@ def _cells(say: Wording, texts: RuleTexts, rule: Record, against: str | None, ru
         "conclusion": Cell(shorten(rule["decision"])),
     }
     unknown = say("unknown_count", n=rule["unknown"]) if rule["unknown"] else None
+    against = None if rules.is_weighted else say("counterexamples", n=rule["counterexamples"] or 0, objects=None)
     remarks = "; ".join(filter(None, [unknown, against]))
     if rules.is_weighted:
         cells["people"] = Cell(say.short_count(rule["people"]), remarks, rule["people"] or 0)
