@@ -43,6 +43,19 @@ reduce T
 reduce W
 implications T { threshold 0.8 }
 implications Weighed
+source later = sql "select * from s where level <> '1'"
+profile Years from s, later {
+    key id
+    optional tools set; optional town; optional level ordered graded; optional w number; optional again from w number
+    mandatory result
+}
+evaluate Years { alike 0.5 }
+crosstab Years { by source, level }
+table Y from Years { conditions tools, level, w; decision result }
+rules kinds from Y { method search; holdout where source = later }
+scorecard card from Y { by level; holdout where source = later }
+apply card to later { top 10 }
+implications Y { describe by level }
 """
 
 

@@ -18,6 +18,8 @@ RELEASED = {
     "format-1": 1734713918,
     "format-1-awkward": 2541783497,
     "format-1-no-rows": 3682018229,
+    "format-2": 76863271,
+    "format-2-no-rows": 2453306479,
 }
 PROMISED = "select schema_name || '.' || table_name from store.contents where schema_name <> 'store'"
 COMMENTS = """
@@ -65,7 +67,9 @@ def test_every_table_column_type_and_row_is_as_it_was_and_keeps_a_comment(old):
             stored = columns(plain, table)
             assert columns(old, table)[: len(stored)] == stored
             names = ", ".join(f"#{at + 1}" for at in range(len(stored)))
-            order = "order by all" if table.startswith(("tolerance.", "main.class_members")) else ""
+            order = (
+                "order by all" if table.startswith(("tolerance.", "main.class_members", "main.tree_objects")) else ""
+            )
             assert rows(old, f"select {names} from {table} {order}") == rows(plain, f"from {table} {order}")
         assert commented(plain) <= commented(old)
 
@@ -197,3 +201,14 @@ def test_what_the_schema_gains_is_null_or_empty_in_an_older_file(tmp_path, monke
     with ruleql.open(unpacked("format-1", tmp_path)) as results:
         assert rows(results, "select features, later from reducts") == [(["c2", "c3", "c5"], None)]
         assert (columns(results, "novelties"), results["novelties"].fetchall()) == ([("later", "BIGINT")], [])
+
+
+def test_a_stored_scorecard_still_scores_as_it_did(tmp_path):
+    with ruleql.open(unpacked("format-2", tmp_path)) as results:
+        people = results.sql(
+            "select object[7:] as id, array_to_string(tools, ';') as tools, level, w from data.Y where source = 'later'"
+        )
+        (tmp_path / "new.csv").write_text(people.pl().write_csv().replace('""', "{}"), "utf-8")
+        scored = ruleql.apply(results, "card", tmp_path / "new.csv").project("object, points").fetchall()
+        assert sorted(scored) == sorted(rows(results, "select object, points from scores"))
+        assert len({points for _, points in scored}) > 1
