@@ -6,6 +6,7 @@ from ruleql.report.blocks import Arrow, Network, Scatter
 from ruleql.report.page.layout import LINE_HEIGHT, Layout
 from ruleql.report.page.markup import Content, Markup, tag
 
+_PAGE_HEIGHT = 950
 _LEGIBLE = 0.93
 """The scale at which text of 12 px is still 11."""
 
@@ -16,7 +17,8 @@ def svg(kind: str, label: str, width: float, height: float, *content: Content, m
     picture = tag(
         f"svg.{kind}", content, viewBox=f"0 0 {width:.0f} {height:.0f}", role="img", aria_label=label, style=style
     )
-    return tag("div.scroll", picture, tabindex=0, role="group", aria_label=label)
+    frame = "div.scroll.tall" if height > _PAGE_HEIGHT else "div.scroll"
+    return tag(frame, picture, tabindex=0, role="group", aria_label=label)
 
 
 def scatter(plot: Scatter, label: str) -> Markup:
