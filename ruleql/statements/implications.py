@@ -1,12 +1,13 @@
 """`implications`: every pair of a table's variables, the two trees, and who carries their classes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from ruleql import printer, warmup
+from ruleql import limits, printer, warmup
+from ruleql.cells.answers import Answers
 from ruleql.dataset.tables import DecisionTable
 from ruleql.methods.contributions import generic_pairs
 from ruleql.methods.evidence import SIGNIFICANCE, benjamini_hochberg
@@ -17,7 +18,7 @@ from ruleql.methods.sets import Array
 from ruleql.mining.carriers import Carriers
 from ruleql.mining.variables import Variables, refuse_if_too_many, value_questions, variable_questions
 from ruleql.model import Implications
-from ruleql.results.privacy import Measured, Quoted
+from ruleql.results.privacy import Measured, Privacy, Quoted
 from ruleql.results.writer import as_list
 from ruleql.sources.database import Relation
 from ruleql.statements.carriers import store_carriers
@@ -48,8 +49,7 @@ def _compare(context: Context, table: DecisionTable, settings: Implications) -> 
         variables=len(variables),
     )
 
-    cluster = _cluster(table)
-    sums = variables.sums() if cluster is None else variables.sums_on_cluster(cluster)
+    cluster, sums = _cluster(table), _sums(table, variables)
     warmup.finish()
     pairs = Pairs.among(sums, variables.columns, variables.compared)
     exact = Analysis(pairs, settings.law)
@@ -58,7 +58,8 @@ def _compare(context: Context, table: DecisionTable, settings: Implications) -> 
     is_exact = store.privacy.keeps_rows
     shown = exact if is_exact else Analysis(Pairs(shown_sums, pairs.columns, pairs.a, pairs.b), settings.law)
     names = _names(context, table, variables)
-    _store_pairs(context, table, settings, names, exact, shown)
+    family = None if is_exact else _every_p_value(table, features, len(variables))
+    _store_pairs(context, table, settings, names, exact, shown, family)
     store.add("trees", Measured(lambda: _trees(names, shown), ()), table_name=table.name)
 
     tree = shown.trees["cohesion"]
@@ -69,6 +70,29 @@ def _compare(context: Context, table: DecisionTable, settings: Implications) -> 
 
 def _cluster(table: DecisionTable) -> Relation | None:
     return table.relation if table.population.is_on_cluster else None
+
+
+def _sums(table: DecisionTable, variables: Variables) -> Mass:
+    cluster = _cluster(table)
+    return variables.sums() if cluster is None else variables.sums_on_cluster(cluster)
+
+
+def _every_p_value(table: DecisionTable, features: Sequence[Answers], shown: int) -> Array | None:
+    """Of the pairs that a run with rows would test, if it has more variables than are shown.
+    What is reliable must not depend on what is held back."""
+    questions = variable_questions(features, table.sample, Privacy(keeps_rows=True).shows)
+    if not shown < sum(question.size for question in questions) <= limits.VARIABLES:
+        return None
+    variables = Variables(questions, table.sample)
+    pairs = Pairs.among(_sums(table, variables), variables.columns, variables.compared)
+    return pairs.p_values(table.sample.independence)
+
+
+def _are_reliable(p_values: Array, family: Array | None) -> Array:
+    """Adjusted over a family of tests that holds these."""
+    family = p_values if family is None else family
+    highest = family[benjamini_hochberg(family) < SIGNIFICANCE].max(initial=-1)
+    return p_values <= highest * (1 + 1e-9)
 
 
 def _names(context: Context, table: DecisionTable, variables: Variables) -> Quoted:
@@ -82,7 +106,13 @@ def _names(context: Context, table: DecisionTable, variables: Variables) -> Quot
 
 
 def _store_pairs(
-    context: Context, table: DecisionTable, settings: Implications, names: Quoted, exact: Analysis, shown: Analysis
+    context: Context,
+    table: DecisionTable,
+    settings: Implications,
+    names: Quoted,
+    exact: Analysis,
+    shown: Analysis,
+    family: Array | None,
 ) -> None:
     @cache
     def measures(analysis: Analysis) -> Mapping[str, Array]:
@@ -102,7 +132,7 @@ def _store_pairs(
         **counts._asdict(),
         people=pairs.people,
         edge=(exact.measures["intensity"] >= settings.threshold) & (counts.n_a <= counts.n_b * (1 + 1e-12)),
-        reliable=measures(exact)["p_adjusted"] < SIGNIFICANCE,
+        reliable=_are_reliable(measures(exact)["p_value"], family),
         graded=pairs.is_graded,
     )
 

@@ -18,8 +18,8 @@ RELEASED = {
     "format-1": 1734713918,
     "format-1-awkward": 2541783497,
     "format-1-no-rows": 3682018229,
-    "format-2": 76863271,
-    "format-2-no-rows": 2453306479,
+    "format-2": 2745671836,
+    "format-2-no-rows": 82521595,
 }
 PROMISED = "select schema_name || '.' || table_name from store.contents where schema_name <> 'store'"
 COMMENTS = """

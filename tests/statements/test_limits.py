@@ -102,6 +102,7 @@ def test_a_workbook_is_measured_before_it_is_unpacked(run, tmp_path):
         ("MEMBERSHIPS", "rules r from T { method cover }"),
     ],
 )
+@patch("ruleql.methods.combinations._ENTRIES_A_ROW", 0)
 def test_limits_of_work_point_to_their_statement(limit, statement):
     with patch(f"ruleql.limits.{limit}", 1), pytest.raises(ruleql.LimitError, match=r"(?s)spec:46: .*method search"):
         ruleql.run(example(1, rows=40, columns=4).spec(statement))

@@ -14,7 +14,7 @@ def test_the_papers_table_reduced(tmp_path):
     assert rows(results, "select features from reducts") == [(["c2", "c3", "c5"],)]
     assert rows(results, "select decision, lower, upper from approximations") == [("1", 2, 4), ("2", 2, 6), ("3", 2, 4)]
     assert rows(results, "select object from object_regions where not certain") == [("x3",), ("x4",), ("x9",), ("x10",)]
-    assert "These 3 of your 5 questions decide as well as all of them" in results.text()
+    assert "These 3 of your 5 questions tell “d” as well as all of them" in results.text()
 
 
 def test_too_many_reducts_leave_the_core_and_one():
