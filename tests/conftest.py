@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from itertools import count
@@ -11,6 +12,9 @@ import ruleql
 ROOT = Path(__file__).parent.parent
 SPECS = ROOT / "specs"
 RULEQL = [sys.executable, "-m", "ruleql"]
+
+# Many tests start the program, which would otherwise compile all its modules each time.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -7,11 +7,14 @@ from ruleql.text import shorten
 _VALUES_ON_A_PAGE = 4_000
 _MOST_A_FEATURE = 200
 _RARE = ("rare", "unused", "informative")
+# A filtered count over a window would take quadratic time.
 _COMMONEST = """
-    SELECT feature, value, people, verdict, count(*) FILTER (verdict IN $4) OVER (PARTITION BY feature) AS rare
-    FROM feature_values WHERE profile = $1 AND segment IS NULL AND feature IN (SELECT unnest($2))
-    QUALIFY row_number() OVER (PARTITION BY feature ORDER BY count DESC, value) <= $3
-    ORDER BY count DESC, value
+    SELECT feature, unnest(commonest, recursive := true), rare FROM (
+        SELECT feature, count(*) FILTER (verdict IN $4) AS rare,
+               min_by({'value': value, 'people': people, 'verdict': verdict}, (-count, value), $3) AS commonest
+        FROM feature_values WHERE profile = $1 AND segment IS NULL AND feature IN (SELECT unnest($2))
+        GROUP BY feature
+    )
 """
 
 
