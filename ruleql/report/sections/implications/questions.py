@@ -20,7 +20,7 @@ _BY_QUESTION = f"""
         SELECT edges.*, unnest(list_distinct([coalesce(start.feature, a), coalesce(goal.feature, b)])) AS feature
         FROM (FROM implications WHERE table_name = ? AND edge) edges
         LEFT JOIN features start ON start.condition = a LEFT JOIN features goal ON goal.condition = b)
-    SELECT *, count(*) OVER own AS edges, count(*) FILTER (reliable) OVER own AS reliable_edges
+    SELECT *, count(*) OVER own AS edges, sum(coalesce(reliable, false)::INT) OVER own AS reliable_edges
     FROM ends WINDOW own AS (PARTITION BY feature)
     QUALIFY row_number() OVER (own ORDER BY {STRONGEST_FIRST}) <= {_MOST_EDGES}
     ORDER BY {STRONGEST_FIRST}, feature
