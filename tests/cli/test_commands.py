@@ -119,3 +119,7 @@ def test_a_password_reaches_no_message(cli, write, url):
         assert (
             done.returncode in (1, 2) and "Traceback" not in done.stderr and "s3cr3t" not in done.stderr + done.stdout
         )
+
+
+def test_a_command_without_its_argument_asks_for_it(cli):
+    assert "Missing argument" in cli("check", status=2).stderr
