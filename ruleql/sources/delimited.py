@@ -22,7 +22,13 @@ from ruleql.sources.decoding import as_utf8, not_text, transcoded
 from ruleql.sources.grid import Grid, is_blank, is_total
 from ruleql.sources.layout import SAMPLE_ROWS, Layout, filled, find_layout, is_header_like
 from ruleql.sources.opened import Remark, exact_path
-from ruleql.sources.quoting import has_enclosed_cell, has_stray_quote, is_a_row_a_line
+from ruleql.sources.quoting import (
+    has_enclosed_cell,
+    has_stray_quote,
+    is_a_row_a_line,
+    looks_like_rows,
+    may_enclose_a_tab,
+)
 from ruleql.sql.dialects import DUCKDB
 
 _DELIMITERS = ("\t", ",", ";", "|")
@@ -90,12 +96,19 @@ class Delimited(Grid):
             header = next(table, "")
             if header.count('"') == 2 * (header.count("\t") + 1) or not has_stray_quote(self._text):
                 return False
-            if not is_a_row_a_line(chain([header], table)):
-                return False
-        if has_enclosed_cell(self._text) and self._fits_with_quotes(above):
-            hint = "add `quotes no` to the source if each line is a row, as from Google Sheets; else `quotes yes`"
-            raise data_error("the quotes could enclose cells, or be part of their text", hint, self.location)
-        return True
+            is_even = is_a_row_a_line(chain([header], table))
+        if is_even and has_enclosed_cell(self._text) and self._fits_with_quotes(above):
+            raise _unclear_quotes(self.location)
+        if not is_even and may_enclose_a_tab(self._text) and (line := self._swallowing_line(above)):
+            raise _unclear_quotes(self.line_place(line))
+        return is_even
+
+    def _swallowing_line(self, above: int) -> int | None:
+        """The first row in which a pair of quotes encloses what may be rows of their own."""
+        with self._lines() as lines, suppress(DataError):
+            rows = self._rows(islice(lines, above, None), above)
+            return next((line for line, row in rows if any(map(looks_like_rows, row))), None)
+        return None
 
     def _fits_with_quotes(self, above: int) -> bool:
         with self._lines() as lines, suppress(DataError):
@@ -287,6 +300,11 @@ class Delimited(Grid):
             + ("; or the file was cut short" if unclosed else "")
         )
         return data_error(message, hint, self.line_place(line))
+
+
+def _unclear_quotes(place: str) -> Exception:
+    hint = "add `quotes no` to the source if each line is a row, as from Google Sheets; else `quotes yes`"
+    return data_error("the quotes could enclose cells, or be part of their text", hint, place)
 
 
 def _read_csv(path: Path, names: Sequence[str], delimiter: str, options: str, quote: str = '"') -> str:

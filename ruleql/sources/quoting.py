@@ -9,6 +9,7 @@ _OPENING = rb'"(?<![^\t\r\n]")'
 _REST_OF_CELL = rb'(?:[^"\r\n]++|"")*+" *(?:[\t\r\n]|\Z)'
 _STRAY = re.compile(_OPENING + b"(?!" + _REST_OF_CELL + b")")
 _ENCLOSED = re.compile(_OPENING + _REST_OF_CELL)
+_OVER_A_TAB = re.compile(_OPENING + rb'(?:[^"\t]++|"")*+(?:\t|\Z)')
 
 
 def has_stray_quote(path: Path) -> bool:
@@ -18,6 +19,15 @@ def has_stray_quote(path: Path) -> bool:
 
 def has_enclosed_cell(path: Path) -> bool:
     return _holds(path, _ENCLOSED)
+
+
+def may_enclose_a_tab(path: Path) -> bool:
+    """A quick test, which errs towards yes."""
+    return _holds(path, _OVER_A_TAB)
+
+
+def looks_like_rows(cell: str) -> bool:
+    return "\t" in cell and ("\n" in cell or "\r" in cell)
 
 
 def _holds(path: Path, pattern: re.Pattern[bytes]) -> bool:

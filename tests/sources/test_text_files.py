@@ -209,6 +209,21 @@ def test_quotes_that_fit_both_readings(run, write):
     assert [len(counts(run(spec.format(f"quotes {word}")))["f"]) for word in ("yes", "no")] == [2, 3]
 
 
+@pytest.mark.parametrize("filler", [0, 30_000])
+def test_stray_quotes_swallow_no_rows_where_some_rows_are_short(run, write, filler):
+    write("d.tsv", "id\tf\ty\n" + "1\tprice\tno\n" * filler + '2\t"fast\tno\n3\tprice\n4\t27"\tyes\n')
+    spec = 'source s = "d.tsv" {{ {} }}\nprofile P from s {{ optional f }}\nevaluate P'
+    with pytest.raises(ruleql.DataError, match=rf"(?s)d.tsv.*\b{filler + 2}\b.*quotes no"):
+        run(spec.format(""))
+    assert counts(run(spec.format("quotes no"))) == {"f": {'"fast': 1, '27"': 1, "price": filler + 1}}
+
+
+def test_a_line_break_in_a_quoted_cell_of_a_tab_separated_file(run, write):
+    write("d.tsv", 'id\tf\ty\n1\t"one\ntwo\n"\tno\n2\tprice\tno\n')
+    found = counts(run('source s = "d.tsv"\nprofile P from s { optional f }\nevaluate P'))
+    assert found == {"f": {"one two": 1, "price": 1}}
+
+
 def test_a_quote_is_no_delimiter(run, write):
     write("d.csv", 'sep="\nid,f\n1,a\n')
     with pytest.raises(ruleql.DataError, match="no usable delimiter"):
