@@ -8,10 +8,10 @@ from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation
 STATEMENTS = "use domain source profile evaluate crosstab table rules scorecard apply reduce implications"
 KEYWORDS = """
 alike all and answered any at best bins by called cluster column columns conclude conditions confidence count cuts
-decimal decision delimiter describe empty encoding env exact except findings fit folds footer from graded group has
-header holdout if ignore in is key lacks law mandatory max method min missing names number optional ordered otherwise
-question quotes rank rare reads rows set sheet skip split sql support then theta threshold ticked to top unknown useful
-weight when where worst"""
+decimal decision delimiter describe empty encoding env exact except findings first fit folds footer from graded group
+has header holdout if ignore in is key lacks law mandatory max method min missing names number optional ordered
+otherwise question quotes rank rare reads rows set sheet skip split sql support then theta threshold ticked to top
+unknown useful weight when where worst"""
 
 
 class RqlLexer(RegexLexer):

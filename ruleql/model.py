@@ -59,6 +59,8 @@ class Feature(NamedTuple):
     ticked: tuple[str, ...] | None = None
     is_set: bool = False
     separator: str | None = None
+    is_ranking: bool = False
+    """Whether only the first item of a cell counts."""
     domain: tuple[Value, ...] | None = None
     otherwise: str | None = None
     adds_other: bool = False

@@ -66,8 +66,8 @@ def guess(name: str, cells: Counts, is_list: bool, is_decision: bool, tool: Tool
         picks_too = 'if the commas join codes of options, write `set split ","` instead'
         return _noted(numeric, picks_too) if amounts.could_be_picks(values) else numeric
     joined = joined_options(cells, is_list, tool)
-    if joined and joined.is_ranking and not is_list:
-        return _first_choice(joined, values)
+    if joined and joined.is_ranking:
+        return _first_choice(joined)
     if joined and (is_list or not _is_prose(joined)):
         return _set(joined)
     return _text(name, values, is_decision)
@@ -101,8 +101,12 @@ def _text(name: str, values: Counter[str], is_decision: bool) -> Guess:
         return Guess(comment=f"free text, such as {_example(next(iter(values)))}", ignored=True)
     if len(values) <= _SMALL_DOMAIN:
         return Guess(members=tuple(values))
-    rare = f", {once:,} of them given only once; `refine` merges rare ones" if once else ""
-    return Guess(comment=f"{len(values):,} values{rare}")
+    return Guess(comment=_how_many(list(values.values()), "values"))
+
+
+def _how_many(counts: list[int], kind: str) -> str:
+    rare = f", {counts.count(1):,} of them given only once; `refine` merges rare ones" if 1 in counts else ""
+    return f"{len(counts):,} {kind}{rare}"
 
 
 def _example(value: str) -> str:
@@ -115,15 +119,13 @@ def _is_prose(joined: Joined) -> bool:
     return once > max(_SMALL_DOMAIN, 0.4 * options.total())
 
 
-def _first_choice(joined: Joined, values: Counter[str]) -> Guess:
-    """Each option stands for the orders that begin with it."""
-    longest_first = sorted(joined.options, key=len, reverse=True)
-    orders: dict[str, list[str]] = {}
-    for value in values:
-        first = next((option for option in longest_first if fold(value).startswith(fold(option))), value)
-        orders.setdefault(first, []).append(value)
-    comment = "the first choice of a ranking; remove `in` for the whole order"
-    return Guess(members=tuple(orders), comment=comment, spellings=tuple(map(tuple, orders.values())))
+def _first_choice(joined: Joined) -> Guess:
+    comment = "the first choice of a ranking; for the whole order, remove `first` and `in`"
+    return Guess(_splitting("first", joined), tuple(merged(joined.options)), comment)
+
+
+def _splitting(clause: str, joined: Joined) -> str:
+    return clause if joined.separator == ";" else f"{clause} split {printer.quoted(joined.separator)}"
 
 
 def _set(joined: Joined) -> Guess:
@@ -140,24 +142,18 @@ def _options(joined: Joined) -> Guess:
     options = merged(joined.options)
     for blank in ("*", ""):
         options.pop(blank, None)
-    clauses = "set" if joined.separator == ";" else f"set split {printer.quoted(joined.separator)}"
+    clauses = _splitting("set", joined)
     if none := [
         option for option in options if fold(option) in ("none", "none of the above", "none of these", "không có")
     ]:
         clauses += f" empty {printer.values(none)}"
     names = [option for option in options if option not in none]
-    repeated = [option for option in names if options[option] > 1]
-    # In a small file, options of the form are given only once too.
-    has_write_ins = len(names) - len(repeated) > 2 and len(names) > _SMALL_DOMAIN
-    if has_write_ins and 1 < len(repeated) <= _MOST_OPTIONS:
-        return Guess(
-            f"{clauses} otherwise other",
-            tuple(repeated),
-            f"{len(names) - len(repeated)} options given only once become other; list any that should count alone",
-        )
-    if len(names) <= 2 * _SMALL_DOMAIN or any(joined.separator in name for name in names):
-        return Guess(clauses, tuple(names))
-    return Guess(clauses, comment=f"{len(names):,} options")
+    counts = [options[name] for name in names]
+    has_write_ins = counts.count(1) > 2
+    is_short = len(names) <= (1 if has_write_ins else 2) * _SMALL_DOMAIN
+    # Only a declared option is kept whole where it holds the separator.
+    is_listed = is_short or any(joined.separator in name for name in names)
+    return Guess(clauses, tuple(names) if is_listed else (), "" if is_short else _how_many(counts, "options"))
 
 
 def _numeric(name: str, values: Counter[str], is_decision: bool) -> Guess | None:

@@ -117,13 +117,18 @@ def _reunited(answers: Mapping[tuple[str, ...], int]) -> dict[tuple[str, ...], i
         before[second].add(first)
         after[first].add(second)
 
+    # Among one-word options, two words that only the same few people chose are most likely two more.
+    options_are_words = 2 * sum(count for part, count in seen.items() if " " not in part) > seen.total()
+
     def belong(first: str, second: str) -> bool:
         only_follows = before[second] == {first}
         # "Yes, always" and "Yes, sometimes": the head never stands alone, nor do its tails.
         heads = only_follows and all(other and before[other] == {first} for other in after[first])
         tails = after[first] == {second} and all(other and after[other] == {second} for other in before[second])
         continues = only_follows and seen[second] > 1 and second[:1].islower() and first[:1].isupper()
-        return heads or tails or continues
+        is_lone_pair = only_follows and after[first] == {second}
+        are_two_names = is_lone_pair and options_are_words and " " not in first + second
+        return continues or ((heads or tails) and not are_two_names)
 
     whole: Counter[tuple[str, ...]] = Counter()
     for parts, count in answers.items():

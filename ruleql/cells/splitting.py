@@ -13,7 +13,7 @@ def split_cells(feature: Feature, cells: Sequence[str], grouped: bool) -> tuple[
     """How many items each cell has, and all of them in a row."""
     separator = feature.separator or ""
     together = separator.join(cells)
-    is_plain = not (grouped or "{" in together or LIST_START in together)
+    is_plain = not (grouped or feature.is_ranking or "{" in together or LIST_START in together)
     if is_plain and cells and len(separator) == 1 and not any(separator in text for text in _whole_texts(feature)):
         return [cell.count(separator) + 1 for cell in cells], together.split(separator)
     split = list(map(splitter(feature, grouped), cells))
@@ -46,9 +46,10 @@ def splitter(feature: Feature, grouped: bool) -> Callable[[str], list[str]]:
                 return at_commas(inside) if "," in inside else at_separator(inside)
         return at_separator(cell)
 
+    counted = (lambda cell: split(cell)[:1]) if feature.is_ranking else split
     if grouped:
-        return lambda cell: [item for part in cell.split(ROW_SEPARATOR) for item in split(part)]
-    return split
+        return lambda cell: [item for part in cell.split(ROW_SEPARATOR) for item in counted(part)]
+    return counted
 
 
 def _cutter(separator: str, whole: Sequence[str]) -> Callable[[str], list[str]]:

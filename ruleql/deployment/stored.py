@@ -23,7 +23,7 @@ from ruleql.mining.scorecards.card import Card
 from ruleql.model import BinEnd, Feature, Profile, Value
 from ruleql.results.reader import StoredResults
 
-VERSION = 1
+VERSION = 2
 
 Json = dict[str, Any]
 _PLAIN_FEATURE_KEYS = (
@@ -163,6 +163,7 @@ def _feature_json(feature: Feature) -> Json:
         "domain": feature.domain and [(value.name, value.spellings) for value in feature.domain],
         "bounds": feature.bounds and [(end.number, end.inclusive) for end in feature.bounds],
         "when": _conditions_json(feature.when),
+        "is_ranking": feature.is_ranking,
         "codes": [(code.code, code.label, code.cell) for code in feature.codes if code.label],
     }
 
@@ -175,6 +176,7 @@ def _feature(stored: Json) -> Feature:
         domain=domain and tuple(Value(name, spellings) for name, spellings in domain),
         bounds=bounds and tuple(BinEnd(float(number), inclusive) for number, inclusive in bounds),
         when=_conditions(stored["when"]),
+        is_ranking=stored.get("is_ranking", False),
         codes=tuple(Code(*code) for code in stored.get("codes", ())),
     )
 

@@ -41,7 +41,7 @@ def check_feature(
     node: Node, binder: Binder, domains: Mapping[str, Domain], reserved: Collection[int], problems: Problems
 ) -> Feature:
     """All but the `when` clause, which needs the other features."""
-    clauses = problems.settings(node.nodes, FROM, THETA, ("in", "bins", "number"))
+    clauses = problems.settings(node.nodes, FROM, THETA, ("in", "bins", "number"), ("set", "first"))
     feature = _bound(node.words[0], clauses, binder, reserved)._replace(
         mandatory=node.kind == "mandatory",
         ordered=("ordered" in clauses or "bins" in clauses) and "number" not in clauses,
@@ -59,8 +59,12 @@ def check_feature(
     )
     if clause := clauses.get("question"):
         feature = feature._replace(question=tidy(clause.texts[0]) or feature.question)
-    if clause := clauses.get("set"):
-        feature = feature._replace(is_set=True, separator=clause.texts[0] if clause.words else ";")
+    if clause := clauses.get("set") or clauses.get("first"):
+        is_ranking, separator = clause.kind == "first", clause.texts[0] if clause.words else ";"
+        feature = feature._replace(is_set=not is_ranking, is_ranking=is_ranking, separator=separator)
+        if is_ranking and (feature.is_number or feature.options is not None):
+            hint = "remove `number`" if feature.is_number else "name the column of the first choice with `from`"
+            problems.add(clause.span, "`first` takes the first option of a ranking in one cell", hint)
         if not feature.separator:
             problems.add(clause.span, "a set cannot be split at nothing", 'for example: set split ","')
     if clause := clauses.get("ticked"):

@@ -164,10 +164,19 @@ def test_only_free_text_and_phone_numbers_are_ignored(drafted):
     assert counts(results) == {"mother_job": Counter(jobs), "job_or_other": Counter(jobs)}
 
 
-def test_a_ranking_is_its_first_choice(drafted):
-    orders = drawn(list(permutations(["Pay", "Pay rises", "Hours"])))
-    _, results = drafted(table(rank=[";".join(order) + ";" for order in orders]))
+@pytest.mark.parametrize(("separator", "end"), [(";", ";"), (",", ""), (", ", "")])
+def test_a_ranking_is_its_first_choice(drafted, separator, end):
+    orders = drawn(list(permutations(["Pay", "Pay rises", "Hours", "Team", "Site"])))
+    spec, results = drafted(table(rank=[separator.join(order) + end for order in orders]))
     assert counts(results) == {"rank": Counter(order[0] for order in orders)}
+    assert spec.count("Hours") == 1
+
+
+def test_options_that_few_gave_keep_their_own_counts(drafted):
+    usual = [", ".join(chosen) for size in (1, 2) for chosen in permutations("abcdefghijklm", size)]
+    cells = [*usual, "a, rust", "b, zig", "nim", "a, blob, queue", "blob, queue"]
+    _, results = drafted(table(tools=cells))
+    assert counts(results) == {"tools": picks(cells, ", ")}
 
 
 def test_a_drafted_number_is_cut_at_a_round_number(drafted):

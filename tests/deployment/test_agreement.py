@@ -29,6 +29,7 @@ PROFILE = r"""
     optional diet set split "," in {"rice, fried", "cá", "7"} otherwise other
     optional marks set bins {poor < 5, good}
     optional boxes from columns "box *" empty {""} missing {skip} when level >= 2.5
+    optional wish first split "," in {"rice, fried", "cá", rice}
     optional day
     optional tags set
     optional left
@@ -42,7 +43,7 @@ PREMISES = r"""
     / tools has pen / tools has all {pen, "bút chì"} / tools lacks 2 / tools is empty / tools is unknown / tools is missing
     / diet has "rice, fried" / diet has other / diet has any {"cá", 7} / diet is empty / marks has poor / marks lacks good
     / boxes has a / boxes has No / boxes is empty / boxes is missing / boxes is unknown / boxes lacks "b c"
-    / day >= "2026-02-01" / tools has pen and fee < 1000
+    / day >= "2026-02-01" / tools has pen and fee < 1000 / wish = "rice, fried" / wish = rice / wish is missing
 """.split("/ ")  # noqa: SIM905
 WRITTEN = "\n".join(f"if {premise.strip()} then tags has t{at}" for at, premise in enumerate(PREMISES))
 SPEC = f"""
@@ -83,6 +84,7 @@ CHOICES = {
     "box a": ["1", "0", "", "", "skip"],
     "box b c": ["yes", "no", "no", "false", "*"],
     "box No": ["No", "", ""],
+    "wish": ["rice, fried,cá", "cá , rice, fried", "rice,cá", "rice", "{cá, rice}", ",rice", "*", ""],
     "day": ["2026-01-31", "2026-02-01", "2026-02-01 08:00:00", "", "*"],
 }  # fmt: skip
 

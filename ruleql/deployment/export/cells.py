@@ -28,6 +28,7 @@ class Cell(NamedTuple):
     """The declared texts, which a separator must not cut."""
     is_list: bool = False
     """Whether the database holds its items apart already."""
+    is_ranking: bool = False
 
     def by_item(self, engine: Engine, change: Change) -> str:
         """The SQL that makes a change to each of its items."""
@@ -62,6 +63,8 @@ def add_folding(steps: Steps, cells: Sequence[Cell]) -> None:
     add_whole_numbers(steps, cells)
     mends = {cell.name: _mends(engine, cell) for cell in sets}
     steps.change("mended", "A declared answer that has the separator in it is one item.", mends)
+    firsts = {cell.name: engine.first_item(cell.name) for cell in sets if cell.is_ranking}
+    steps.add("first_choices", "Of a ranking, only the first choice counts.", firsts)
 
 
 def add_whole_numbers(steps: Steps, cells: Iterable[Cell]) -> None:

@@ -93,6 +93,9 @@ class Engine(Dialect):
     def each_item(self, items: str, change: Callable[[str], str]) -> str:
         return f"array_to_string([{change('item')} FOR item IN string_split({items}, '{BAR}')], '{BAR}')"
 
+    def first_item(self, items: str) -> str:
+        return f"split_part({items}, '{BAR}', 1)"
+
     def united(self, sets: str) -> str:
         """An aggregate: distinct texts one after the other, and null for none."""
         return f"string_agg(DISTINCT {sets}, '')"
@@ -208,6 +211,9 @@ class _SQLite(Engine, SQLite):
     def each_item(self, items: str, change: Callable[[str], str]) -> str:
         listed = f"""'[' || replace(json_quote({items}), '{BAR}', '","') || ']'"""
         return f"(SELECT group_concat({change('value')}, '{BAR}') FROM json_each({listed}))"
+
+    def first_item(self, items: str) -> str:
+        return f"substr({items}, 1, instr({items} || '{BAR}', '{BAR}') - 1)"
 
     def united(self, sets: str) -> str:
         return f"group_concat(DISTINCT {sets})"

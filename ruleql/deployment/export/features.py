@@ -40,6 +40,7 @@ class ExportedFeature:
                 separator=feature.separator,
                 phrases=[*declared, *feature.missing, *feature.unknown, *feature.empty],
                 is_list=engine.has_lists and feature.columns[0] in header.lists,
+                is_ranking=feature.is_ranking,
             )
         else:
             named = [*map(fold, (*feature.missing, *feature.unknown, *(feature.ticked or NOT_TICKS)))]
