@@ -27,6 +27,7 @@ _DATA_ENDINGS = (
     ".jsonl",
     ".sav",
     ".dta",
+    ".por",
     ".sas7bdat",
     ".xpt",
     ".arff",

@@ -22,6 +22,7 @@ from ruleql.text import spelling
 READERS = {
     ".sav": ("SPSS", "read_sav"),
     ".zsav": ("SPSS", "read_sav"),
+    ".por": ("SPSS", "read_por"),
     ".dta": ("Stata", "read_dta"),
     ".sas7bdat": ("SAS", "read_sas7bdat"),
     ".xpt": ("SAS", "read_xport"),
@@ -74,18 +75,20 @@ class Labelled(Typed, OpenedFile):
         except ImportError:
             raise missing_extra(f"{self._program} files", "spss", "pyreadstat") from None
         read, path = getattr(pyreadstat, self._reader), str(self.path)
-        # Without a setting, the encoding is the one that the file states.
-        encoding = None if self.source.encoding == "utf-8" else webencodings.lookup(self.source.encoding).name
-        options = {"output_format": "dict", "encoding": encoding}
+        options = {"output_format": "dict"}
+        # Without a setting, the encoding is the one that the file states. A portable file has its own character table.
+        if self.source.encoding != "utf-8" and self._reader != "read_por":
+            options["encoding"] = webencodings.lookup(self.source.encoding).name
         try:
             data, meta = read(path, disable_datetime_conversion=True, **options)
             labels, missing = meta.variable_value_labels, {}
-            if self._program == "SPSS":
+            if self._reader == "read_sav":
                 missing = read(path, metadataonly=True, user_missing=True, **options)[1].missing_ranges
             elif self._program == "SAS" and (catalogue := _sas_catalogue(self.path)):
                 formats = pyreadstat.read_sas7bcat(str(catalogue), **options)[1].value_labels
+                by_name = {_sas_format(name): own for name, own in formats.items()}
                 written = meta.original_variable_types
-                labels = {name: formats.get((written[name] or "").rstrip("0123456789."), {}) for name in written}
+                labels = {name: by_name.get(_sas_format(written[name] or ""), {}) for name in written}
         except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeDecodeError) as error:
             hint = f"check that it is whole, or save it again from {self._program}"
             if isinstance(error, UnicodeDecodeError) or "encoding" in str(error):
@@ -101,6 +104,11 @@ def _sas_catalogue(path: Path) -> Path | None:
     return next(filter(Path.is_file, beside), None)
 
 
+def _sas_format(written: str) -> str:
+    """Its name alone: often8.2 and OFTEN. are one format."""
+    return written.rstrip("0123456789.").upper()
+
+
 def _of_answers(labels: Mapping[Any, str], is_text: bool, missing: Sequence[Mapping[str, Any]]) -> dict[Any, str]:
     """Stata and SAS label their missing values of a number by letters."""
     return {
@@ -113,6 +121,9 @@ def _of_answers(labels: Mapping[Any, str], is_text: bool, missing: Sequence[Mapp
 
 def _shown(cells: Any, labels: Mapping[Any, str]) -> tuple[Any, Codes]:
     """A column's cells as text, and its codes if it has labels."""
+    if cells.dtype == object:
+        # A text that the file declares missing is None, which does not sort.
+        cells = np.where(cells.astype(bool), cells, "")
     distinct, places = np.unique(cells, return_inverse=True)
     seen = [spelling(str(cell)) if cell == cell else "" for cell in distinct]
     codes = coded({spelling(str(code)): labels[code] for code in labels}, filter(None, seen)) if labels else ()

@@ -32,6 +32,9 @@ def response_sets(meta: Any, data: Mapping[str, Any], shown: Sequence[Array]) ->
         members = map(str.casefold, declared["variable_list"])
         if not (columns := tuple(places[member] for member in members if member in places)):
             continue
+        # pyreadstat loses a counted value that is a text, and such a set would be empty for everyone.
+        if declared["is_dichotomy"] and declared["counted_value"] is None:
+            continue
         question = spelling(declared["label"] or "")
         if declared["is_dichotomy"]:
             names, counted = [meta.column_names[at] for at in columns], str(declared["counted_value"])

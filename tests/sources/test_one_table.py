@@ -95,10 +95,12 @@ def ods_cell(value, more=""):
     return f"<table:table-cell {more}/>"
 
 
-def ods(path, cells=None):
+def ods(path, cells=None, hidden=()):
     cells = cells or [map(ods_cell, line) for line in [list(TYPED), *lines(as_text("zoned", "tools"))]]
-    body = "".join(f"<table:table-row>{''.join(line)}</table:table-row>" for line in cells)
+    shown = ['table:visibility="collapse"' * (at in hidden) for at in range(len(cells))]
+    body = "".join(f"<table:table-row {shown[at]}>{''.join(line)}</table:table-row>" for at, line in enumerate(cells))
     spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table"))
+    spaces += ' xmlns:calcext="urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0"'
     table = f'<office:body><office:spreadsheet><table:table table:name="S">{body}</table:table></office:spreadsheet></office:body>'
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
@@ -149,6 +151,23 @@ def test_files(run, tmp_path, name):
 @pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, pl.LazyFrame, pa.table])
 def test_frames(frame):
     assert_read(ruleql.run(f'source s = "unused"\n{SPEC}', sources={"s": frame(TYPED)}))
+
+
+def test_a_collation_does_not_merge_keys_or_answers(run, tmp_path):
+    with duckdb.connect(tmp_path / "d.duckdb") as connection:
+        connection.execute("create table t (id text collate nocase, f text collate noaccent)")
+        connection.execute("insert into t values ('a', 'má'), ('A', 'ma'), ('b', 'mà')")
+    spec = 'source s = table "t" at "duckdb:///d.duckdb"\nprofile P from s { group by id; optional f }\nevaluate P'
+    assert counts(run(spec)) == {"f": {"má": 1, "ma": 1, "mà": 1}}
+
+
+def test_times_in_a_workbook_that_counts_from_1904(run, tmp_path):
+    book = openpyxl.Workbook()
+    book.epoch = datetime(1904, 1, 1)
+    for line in [list(TYPED), *lines(as_text("zoned", "tools"))]:
+        book.active.append(line)
+    book.save(tmp_path / "d.xlsx")
+    assert_read(run(f'source s = "d.xlsx"\n{SPEC}'))
 
 
 def test_duckdb_with_collations_on_a_machine_in_another_zone(cli, write, tmp_path, monkeypatch):
@@ -241,3 +260,22 @@ def test_error_cells_are_missing_and_hidden_rows_are_counted(run, tmp_path):
     results = run(spec + "table T from P { conditions * }")
     assert rows(results, "select tools from data.T") == [(None,), (None,), ([],), (["pen"],)]
     assert notes(results) == {"error_cells": 2, "hidden_rows": 1}
+
+
+def test_error_cells_and_hidden_rows_in_ods(run, tmp_path):
+    error = ods_cell("", 'calcext:value-type="error"')
+    cells = [map(ods_cell, "fy"), [ods_cell("a"), error], map(ods_cell, "bx"), map(ods_cell, "cx"), [ods_cell(None)]]
+    ods(tmp_path / "d.ods", cells, hidden=(2, 4))
+    results = run('source s = "d.ods"\nprofile P from s { optional y }\nevaluate P')
+    assert (counts(results), notes(results)) == ({"y": {"x": 2}}, {"error_cells": 1, "hidden_rows": 1})
+
+
+def test_error_cells_in_xls(run, tmp_path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("S")
+    for place in ((0, 0, "f"), (0, 1, "y"), (1, 0, "a"), (2, 0, "b"), (2, 1, "x")):
+        sheet.write(*place)
+    sheet.row(1).set_cell_error(1, "#DIV/0!")
+    book.save(tmp_path / "d.xls")
+    results = run('source s = "d.xls"\nprofile P from s { optional y }\nevaluate P')
+    assert (counts(results), notes(results)) == ({"y": {"x": 1}}, {"error_cells": 1})
