@@ -65,6 +65,8 @@ class Feature(NamedTuple):
     otherwise: str | None = None
     adds_other: bool = False
     """Whether the domain's last value comes from `otherwise other`, and so is no step of a scale."""
+    steps_are_codes: bool = False
+    """Whether the domain is the codes that a labelled scale happens to have, and not a list from the spec."""
     bounds: tuple[BinEnd, ...] | None = None
     is_number: bool = False
     reads: tuple[tuple[str, float], ...] = ()

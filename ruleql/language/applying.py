@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ruleql.conditions import Among, Condition, Premise
 from ruleql.diagnostics import Diagnostic, Span, listing
 from ruleql.language.columns import Binder
-from ruleql.language.labels import with_bare_codes, with_labels
+from ruleql.language.labels import with_bare_codes, with_every_step, with_new_labels
 from ruleql.language.problems import Problems
 from ruleql.language.syntax import Node
 from ruleql.model import AbsentColumn, Application, Feature, Profile, RuleSet, Scorecard, Table
@@ -35,11 +35,13 @@ def check_application(
 
 
 def before_the_decision(table: Table) -> Profile:
-    """A table's profile without any `where` on its decision, which new objects do not have yet under any name."""
+    """A table's profile without any `where` on its decision, which new objects do not have yet under any name,
+    and with room on its scales for their answers."""
     profile = table.profile
     decided = profile.features[table.decision].columns if table.decision in profile.features else ()
     where = (test for test in profile.where if profile.feature(test.feature).columns != decided)
-    profile = profile._replace(where=tuple(where))
+    features = {name: with_every_step(feature) for name, feature in profile.features.items()}
+    profile = profile._replace(features=features, where=tuple(where))
     return _of_one_source(profile) if profile.is_stacked else profile
 
 
@@ -171,4 +173,4 @@ class _ColumnMover:
             decimal=source.decimal or feature.decimal,
         )
         codes = self.new.codes(columns)
-        return with_labels(feature, codes) if codes else with_bare_codes(feature)
+        return with_new_labels(feature, codes) if codes else with_bare_codes(feature)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from math import ceil
 
 from ruleql.codes import Code, Codes, named_by, with_cells
 from ruleql.diagnostics import Span
@@ -10,6 +11,8 @@ from ruleql.model import Feature, Value
 from ruleql.text import NUMBER, fold
 
 _AMOUNT = re.compile(r"[$€£¥₫]? ?[+-]?[0-9][0-9.,' ]*(?:[%$€£¥₫đ]|VND)?")
+_WIDEST_SCALE = 1_000
+"""Codes that lie further apart are no scale to fill in."""
 
 
 def with_labels(feature: Feature, codes: Codes) -> Feature:
@@ -31,7 +34,9 @@ def with_labels(feature: Feature, codes: Codes) -> Feature:
         return reading_codes(feature)
     if feature.domain:
         return feature._replace(domain=_spelt_as_cells(feature.domain, codes))
-    return feature._replace(domain=_steps(feature)) if feature.ordered and needs_codes(feature) else feature
+    if feature.ordered and needs_codes(feature):
+        return feature._replace(domain=_steps(feature), steps_are_codes=True)
+    return feature
 
 
 def _answers(feature: Feature, codes: Codes) -> list[Code]:
@@ -65,6 +70,28 @@ def _steps(feature: Feature) -> tuple[Value, ...]:
         own_number = [number] if named_by(number, feature.codes)[0].code == number else []
         steps.append(Value(codes[-1].cell, tuple(dict.fromkeys([*(code.cell for code in codes), *own_number]))))
     return tuple(steps)
+
+
+def with_every_step(feature: Feature) -> Feature:
+    """A labelled scale for new objects, which may give a whole number between its ends that nobody gave before."""
+    if not feature.steps_are_codes:
+        return feature
+    numbers = [float(code.code) for code in _answers(feature, feature.codes)]
+    lowest, highest = min(numbers), max(numbers)
+    if highest - lowest > _WIDEST_SCALE:
+        return feature
+    between = map(str, range(ceil(lowest), ceil(highest)))
+    unmet = tuple(Code(number, "", number) for number in between if not named_by(number, feature.codes))
+    return feature._replace(domain=_steps(feature._replace(codes=feature.codes + unmet)))
+
+
+def with_new_labels(feature: Feature, codes: Codes) -> Feature:
+    """A feature that was learnt elsewhere, over a column with these codes."""
+    labelled = with_labels(feature, codes)
+    if feature.domain or feature.is_set or not labelled.steps_are_codes:
+        return labelled
+    # Its rules name numbers, which need not be steps of this column.
+    return with_labels(feature._replace(ordered=False, is_number=True), codes)
 
 
 def _spelt_as_cells(domain: Sequence[Value], codes: Codes) -> tuple[Value, ...]:

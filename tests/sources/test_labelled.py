@@ -2,7 +2,9 @@
 
 import struct
 from datetime import date
+from types import SimpleNamespace
 
+import duckdb
 import pandas as pd
 import pyreadstat
 import pytest
@@ -122,6 +124,55 @@ def test_apply_to_other_labels_and_to_bare_codes(tmp_path, run, write, cli):
         assert applied.filter("decision is not null").select("object, decision").fetchall() == [("1", "y")]
 
 
+@pytest.mark.parametrize("learnt_on", ["d.sav", "d.csv"])
+@pytest.mark.parametrize("applied_to", ["ends.sav", "all.dta", "bare.csv"])
+def test_apply_to_a_step_that_nobody_gave_before(tmp_path, run, learnt_on, applied_to):
+    ends, old, new = {1: "Never", 5: "Always"}, {"q": [1, 2, 5] * 9, "vote": ["n", "n", "y"] * 9}, [1, 3, 4, 5]
+    save(tmp_path / "d.sav", {"q": (old["q"], ends), "vote": (old["vote"], None)})
+    pd.DataFrame(old).to_csv(tmp_path / "d.csv", index=False)
+    save(tmp_path / "ends.sav", {"q": (new, ends)})
+    save(tmp_path / "all.dta", {"q": (new, ends | {3: "Sometimes", 4: "Mostly"})})
+    pd.DataFrame({"q": new}).to_csv(tmp_path / "bare.csv", index=False)
+    results = run(f"""
+        source s = "{learnt_on}"; source new = "{applied_to}"
+        profile P from s {{ optional q ordered; optional vote }}
+        table T from P {{ conditions q; decision vote }}
+        rules R from T {{ if q > 2 then vote = y; if q = 1 then vote = n }}
+        apply R to new
+    """)
+    expected = [("n",), ("y",), ("y",), ("y",)]
+    assert rows(results, "select decision from predictions order by object") == expected
+    assert ruleql.apply(results, "R", tmp_path / applied_to).select("decision").fetchall() == expected
+    with duckdb.connect() as connection:
+        connection.register("cells", pd.DataFrame({"q": new}))
+        query = ruleql.export(results, "R", to="duckdb", table="cells")
+        assert connection.sql(query).select("decision").fetchall() == expected
+
+
+def test_a_text_that_the_file_declares_missing(tmp_path):
+    columns = {"plain": (["a", "Z", "b"], None), "coded": (["f", "Z", "f"], {"f": "Female", "Z": "Refused"})}
+    path = save(tmp_path / "d.sav", columns, missing_ranges={"plain": ["Z"], "coded": ["Z"]})
+    assert counts(evaluated(path, "optional *")) == {"plain": {"a": 1, "b": 1}, "coded": {"Female": 2}}
+
+
+def test_an_spss_portable_file(tmp_path):
+    pyreadstat.write_por(pd.DataFrame({"N": [1, 2, 2], "T": ["x", "y", "y"]}), str(tmp_path / "d.por"))
+    assert counts(evaluated(tmp_path / "d.por", "optional *")) == {"N": {"1": 1, "2": 2}, "T": {"x": 1, "y": 2}}
+
+
+@pytest.mark.parametrize(("catalogue", "dot"), [("d.sas7bcat", "."), ("formats.sas7bcat", "")])
+def test_a_sas_catalogue(tmp_path, write, monkeypatch, catalogue, dot):
+    """pyreadstat writes neither file, so a transport file and the catalogue's contents stand in."""
+    frame, path = pd.DataFrame({"q": [1, 3, 3], "sex": ["f", "m", "f"], "n": [1, 1, 1]}), tmp_path / "d.sas7bdat"
+    pyreadstat.write_xport(frame, str(path), variable_format={"q": "often8.", "sex": "$SEX."})
+    formats = {f"OFTEN{dot}": {1.0: "Rarely", 3.0: "Daily"}, f"$SEX{dot}": {"f": "Female", "m": "Male"}}
+    files = {str(write(catalogue, "")): ({}, SimpleNamespace(value_labels=formats))}
+    monkeypatch.setattr(pyreadstat, "read_sas7bdat", pyreadstat.read_xport)
+    monkeypatch.setattr(pyreadstat, "read_sas7bcat", lambda name, **_: files[name])
+    expected = {"q": {"Rarely": 1, "Daily": 2}, "sex": {"Female": 2, "Male": 1}, "n": {"1": 3}}
+    assert counts(evaluated(path, "optional *")) == expected
+
+
 def with_sets(path, sets):
     """pyreadstat cannot write them, so their record goes before the one that ends the dictionary."""
     end = struct.pack("<2i", 999, 0)
@@ -151,6 +202,14 @@ def test_multiple_response_sets(sets_file):
     assert rows(results, "select question, missing from features where feature = 'tools'") == [("Your tools", 1)]
     assert given(evaluated(sets_file, 'optional x; where "$ways" has 2')) == {"x": {"Yes": 2}}
     assert set(counts(evaluated(sets_file, "optional *"))) == {"x", "y", "first", "second"}
+
+
+def test_boxes_that_count_a_text_stay_columns(tmp_path):
+    columns = {"x": (["Y", "N", "Y"], None), "y": (["N", "N", "Y"], None)}
+    path = with_sets(save(tmp_path / "d.sav", columns), b"$tools=D1 Y 0  x y\n")
+    assert "$tools" not in ruleql.init(path)
+    with pytest.raises(ruleql.SpecError, match="tools"):
+        evaluated(path, 'optional tools from "$tools"')
 
 
 SPSS_DAY = (date(2026, 1, 31) - date(1582, 10, 14)).days * 86_400
