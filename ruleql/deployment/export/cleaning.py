@@ -8,6 +8,7 @@ from ruleql.deployment.export import cells
 from ruleql.deployment.export.engines import BAR
 from ruleql.deployment.export.features import ExportedFeature
 from ruleql.deployment.export.items import Items, case
+from ruleql.deployment.export.moments import MOMENT, moment_text
 from ruleql.deployment.export.steps import Change, Steps
 from ruleql.deployment.recipe import Recipe
 from ruleql.sql import objects
@@ -40,24 +41,38 @@ class Cleaning:
     def test(self, premise: Premise, or_unknown: bool = False) -> str:
         return all_of(conditions.predicate(test, self.features[test.feature], or_unknown) for test in premise)
 
+    def _name_read(self, column: int) -> str:
+        return self.columns_read.setdefault(column, self._table_columns[column])
+
     def _raw(self, column: int) -> str:
-        self.columns_read[column] = self._table_columns[column]
         # Without its table, SQLite would take a column that is not there for a text.
-        return f"t.{self.engine.identifier(self._table_columns[column])}"
+        return f"t.{self.engine.identifier(self._name_read(column))}"
+
+    def _moment(self, column: int) -> str:
+        """As text, for a column that may be of a type for dates or times."""
+        return moment_text(self.engine, self.steps.table, self._name_read(column))
+
+    def _cell_text(self, feature: ExportedFeature, column: int) -> str:
+        """How a moment is written only matters where the query names one."""
+        cell = feature.raw_cells[column]
+        tested = [value for test in feature.items.tests for value in test.values]
+        if not cell.is_list and any(map(MOMENT.match, [*cell.named, *tested])):
+            return f"coalesce({self._moment(column)}, '')"
+        return cells.as_text(self.engine, cell, self._raw(column))
 
     def _read(self) -> None:
         steps, engine, key = self.steps, self.engine, self.recipe.profile.key
-        raw_cells = [pair for feature in self.features.values() for pair in feature.raw_cells.items()]
+        raw_cells = [(feature, *pair) for feature in self.features.values() for pair in feature.raw_cells.items()]
         parts = [steps.new_name(f"key_{place}") for place in range(1, len(key) + 1)]
-        columns = {part: engine.as_text(self._raw(column)) for part, column in zip(parts, key, strict=True)}
+        columns = {part: self._moment(column) for part, column in zip(parts, key, strict=True)}
         columns = columns or {"object": engine.as_text(engine.row_number)}
-        columns |= {cell.name: cells.as_text(engine, cell, self._raw(column)) for column, cell in raw_cells}
+        columns |= {cell.name: self._cell_text(feature, column) for feature, column, cell in raw_cells}
         steps.add("cells", "The columns that are needed, as text. No other step names the table.", columns)
         if key:
             trimmed = {part: objects.key_part(engine, part) for part in parts}
             steps.add("key_parts", "A key has no spaces at its ends, and 17.0 is 17.", trimmed)
             steps.add("keyed", "The name of each object.", {"object": objects.joined_key(engine, parts)}, parts)
-        cells.add_folding(steps, [cell for _, cell in raw_cells])
+        cells.add_folding(steps, [cell for *_, cell in raw_cells])
 
     def _interpret(self) -> None:
         steps, features = self.steps, list(self.features.values())

@@ -110,7 +110,7 @@ class _Postgres(Engine, Postgres):
     longest_name = 63
     # Else each step's SQL is copied to every place where a later one reads it.
     step_keyword = "AS MATERIALIZED"
-    cautions = ("It needs PostgreSQL 13 or later, and a database in UTF-8.",)
+    cautions = ("It needs PostgreSQL 13 or later, a database in UTF-8, and for durations the default IntervalStyle.",)
 
     def _quoted(self, text: str) -> str:
         # An ordinary literal's backslashes depend on a setting.

@@ -28,7 +28,7 @@ def comment(text: str, first: str = "-- ", later: str = "-- ") -> str:
 
 class Steps:
     def __init__(self, engine: Engine, table: str) -> None:
-        self.engine = engine
+        self.engine, self.table = engine, table
         self.last = f"{engine.table(table)} AS t"
         """What the next step selects from."""
         self._columns: list[str] = []
