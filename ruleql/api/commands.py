@@ -91,11 +91,22 @@ def init(
     encoding: str | None = None,
     sheet: str | None = None,
     codebook: PathLike | None = None,
+    codebook_encoding: str | None = None,
     out: PathLike | None = None,
     force: bool = False,
+    remark: Callable[[str], None] | None = None,
+    lang: str = "en",
 ) -> str:
-    """A first spec for a data file, or for several with like questions, with every guess written out."""
+    """A first spec for a data file, or for several with like questions, with every guess written out.
+
+    `remark` is called with a line for each column where the codebook does not fit the data, in the language `lang`.
+    """
+    from ruleql.authoring.codebooks.fitting import misfit_lines
     from ruleql.authoring.draft import draft
+    from ruleql.report.wording import Wording
+    from ruleql.translation.translator import Translator
+
+    Wording(lang)  # refuses an unknown language
 
     if not all(isinstance(path, str | os.PathLike) for path in (data, *more, "" if codebook is None else codebook)):
         raise SpecError(
@@ -103,8 +114,13 @@ def init(
         )
     with own_errors(), workspace() as scratch, closing(Embedded(scratch)) as embedded:
         paths = [Path(path) for path in (data, *more)]
-        text = draft(paths, embedded, decision, encoding, sheet, None if codebook is None else Path(codebook))
-        return _saved(text, Path(), out, force)
+        book = None if codebook is None else Path(codebook)
+        text, misfits = draft(paths, embedded, decision, encoding, sheet, book, codebook_encoding)
+        text = _saved(text, Path(), out, force)
+    if remark:
+        for line in misfit_lines(misfits, str if lang == "en" else Translator(lang).message):
+            remark(line)
+    return text
 
 
 def refine(spec: PathLike, *, sources: Sources | None = None, out: PathLike | None = None, force: bool = False) -> str:

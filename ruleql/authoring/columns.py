@@ -1,11 +1,11 @@
 """Reading a file's columns for a draft: their names, and how often each cell occurs."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from ruleql import printer
 from ruleql.authoring.boxes import Boxes, tick_boxes
-from ruleql.authoring.headers import header_rows
+from ruleql.authoring.headers import Expected, header_rows, lacks_header
 from ruleql.authoring.naming import short_name
 from ruleql.authoring.tools import NO_TOOL, recognised
 from ruleql.codes import united
@@ -20,18 +20,21 @@ from ruleql.text import LIST_START, fold, spelling
 
 _MISSING = ("na", "n/a", "#n/a", "null", "nan", "?", "-", "--", ".", "#null!", "#value!", "#div/0!")
 _LONGEST_HEADER = 90
+_MOST_MENTIONED = 20
 
 
 class Data:
-    def __init__(self, source: Source, embedded: Embedded, decision: str | None, answers: Collection[str] = ()) -> None:
-        """`answers` are folded cells that a codebook gives a meaning, and that are so no markers."""
-        # A decision's name shows which sheet and which row hold the header.
+    def __init__(self, source: Source, embedded: Embedded, decision: str | None, expected: Sequence[Expected]) -> None:
+        # The names of the decision and of a codebook's columns show which sheet and which row hold the header.
         self._embedded, self._mentioned = embedded, [decision] if decision and not decision.isdigit() else []
+        self._mentioned += [column.name for column in expected[:_MOST_MENTIONED]]
         self._open(source)
         top = self._top_rows()
         self.tool = recognised(top)
-        if isinstance(self.opened, Grid) and (header := header_rows(top, self.tool)) != 1:
+        if isinstance(self.opened, Grid) and (header := header_rows(top, self.tool, expected)) != 1:
             names = () if header else tuple(f"c{number + 1}" for number in range(len(self.names)))
+            if names and lacks_header(top, expected):
+                names = tuple(column.name for column in expected)
             self._open(source._replace(header=header, names=names))
         try:
             self.relation = self._catalogue.relation("data")
@@ -44,7 +47,8 @@ class Data:
             raise data_error("there are no rows below the header", place=self.opened.location)
         self.cells: list[Counter[str]] = [Counter() for _ in tallies]
         self.markers: dict[str, str] = {}
-        markers = {*_MISSING, *self.tool.markers}.difference(answers)
+        # No marker may swallow what a codebook gives a meaning: NA is also Namibia.
+        markers = {*_MISSING, *self.tool.markers}.difference(*(column.answers for column in expected))
         self.blanks = [0] * len(tallies)
         for at, found in enumerate(tallies):
             for raw, count in zip(found.cells, found.mass.people.tolist(), strict=True):
@@ -79,7 +83,7 @@ class Data:
                 "" if source.header else "  # the first row looks like data: name the columns"
             )
         if source.names:
-            yield f"names {', '.join(source.names)}"
+            yield f"names {', '.join(map(printer.word, source.names))}"
         if source.footer:
             yield f"footer {source.footer}  # the last rows look like totals or notes"
         if self.markers:

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from ruleql.authoring.codebooks.domains import answers_of
-from ruleql.authoring.codebooks.fitting import with_codebook
+from ruleql.authoring.codebooks.domains import expected_column
+from ruleql.authoring.codebooks.fitting import Misfits, with_codebook
 from ruleql.authoring.codebooks.reading import read_codebook
 from ruleql.authoring.columns import Data, Together
 from ruleql.authoring.entries import guessed_entries, weight_column
+from ruleql.authoring.headers import Expected
 from ruleql.authoring.identity import identity
 from ruleql.authoring.writing import Plan, spec_text
 from ruleql.diagnostics import DataError, SpecError
@@ -16,25 +18,33 @@ from ruleql.origins import File, Source
 from ruleql.sources.database import Embedded
 
 
+class Draft(NamedTuple):
+    text: str
+    misfits: Misfits
+
+
 def draft(
     paths: Sequence[Path],
     embedded: Embedded,
     decision: str | None,
     encoding: str | None,
     sheet: str | None,
-    codebook: Path | None = None,
-) -> str:
-    questions = read_codebook(codebook, embedded) if codebook else []
-    files = _read(paths, embedded, decision, encoding, sheet, answers_of(questions))
+    codebook: Path | None,
+    codebook_encoding: str | None,
+) -> Draft:
+    for name in filter(None, (encoding, codebook_encoding)):
+        if mistake := encoding_mistake(name):
+            raise SpecError(mistake)
+    questions = read_codebook(codebook, codebook_encoding or "utf-8", embedded) if codebook else []
+    files = _read(paths, embedded, decision, encoding, sheet, list(map(expected_column, questions)))
     data = files[0] if len(files) == 1 else Together(files)
     boxes = data.boxes_named(decision) if decision else None
     decided = boxes.columns[0] if boxes else data.column(decision) if decision else None
     objects, weight = identity(data, files, decided), weight_column(data, decided)
     entries = list(guessed_entries(data, {*objects.ids, weight}, None if boxes else decided))
     plan = Plan(paths, files, data, objects, weight, entries, decided)
-    if codebook:
-        plan = with_codebook(plan, questions, codebook)
-    return spec_text(plan)
+    plan, misfits = with_codebook(plan, questions, codebook) if codebook else (plan, {})
+    return Draft(spec_text(plan), misfits)
 
 
 def _read(
@@ -43,13 +53,11 @@ def _read(
     decision: str | None,
     encoding: str | None,
     sheet: str | None,
-    answers: set[str],
+    expected: Sequence[Expected],
 ) -> list[Data]:
-    if mistake := encoding and encoding_mistake(encoding):
-        raise SpecError(mistake)
     try:
         sources = (Source("data", File(path), encoding=encoding or "utf-8", sheet=sheet) for path in paths)
-        return [Data(source, embedded, decision, answers) for source in sources]
+        return [Data(source, embedded, decision, expected) for source in sources]
     except DataError as error:
         on_the_command_line = (
             "run it again with --encoding cp1252 for Western Windows, or --encoding cp1258 for Vietnamese"

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
 from ruleql.authoring.amounts import is_no_answer, stands_for
 from ruleql.authoring.guesses import IDENTIFIER
 from ruleql.authoring.tools import Tool, row_text
 from ruleql.sources.layout import Cells, is_header_like
-from ruleql.text import NUMBER
+from ruleql.text import NUMBER, fold
 
 _DEEPEST = 3
 _FEWEST_ROWS = 8
@@ -16,18 +17,55 @@ _KINDS = ("Response", "Open-Ended Response")
 _FIGURES = re.compile(r"[-+$€£]?\d[\d\s.,:/T%-]*")
 
 
-def header_rows(rows: Sequence[Cells], tool: Tool) -> int:
+class Expected(NamedTuple):
+    """A column as a codebook announces it."""
+
+    name: str
+    wording: str
+    answers: frozenset[str]
+    """Its codes and labels, folded."""
+
+
+def header_rows(rows: Sequence[Cells], tool: Tool, expected: Sequence[Expected]) -> int:
     if tool.name:
         return 1 + len(list(takewhile(lambda row: re.search(tool.subheading, row_text(row)), rows[1:_DEEPEST])))
     width = max(map(len, rows), default=0)
     rows = [[cell.strip() for cell in row] + [""] * (width - len(row)) for row in rows]
+    headings = {fold(text) for column in expected for text in (column.name, column.wording) if text}
+    is_announced = any(fold(cell) in headings for row in rows[:1] for cell in row)
+    if not is_announced and lacks_header(rows, expected):
+        return 0
     depth = 1
-    while depth < min(_DEEPEST, len(rows) - 1) and _is_subheading(rows, depth):
+    while depth < min(_DEEPEST, len(rows) - 1) and not _gives_expected_answers(rows[0], rows[depth], expected):
+        if not (_holds_headings(rows, depth, headings) or _is_subheading(rows, depth)):
+            break
         depth += 1
-    if depth > 1 or len(rows) < _FEWEST_ROWS or is_header_like(rows, 0):
+    if is_announced or depth > 1 or len(rows) < _FEWEST_ROWS or is_header_like(rows, 0):
         return depth
     # Tick boxes may repeat their own header.
     return int(any(set(column) == {"", column[0]} for column in zip(*rows, strict=True) if column[0]))
+
+
+def lacks_header(rows: Sequence[Cells], expected: Sequence[Expected]) -> bool:
+    """Whether the very first row answers a codebook's questions, all of them and in its order."""
+    names = [column.name for column in expected]
+    return any(len(row) == len(names) and _gives_expected_answers(names, row, expected) for row in rows[:1])
+
+
+def _gives_expected_answers(names: Cells, row: Cells, expected: Sequence[Expected]) -> bool:
+    answers = {fold(column.name): column.answers for column in expected if column.answers}
+    said = [(fold(name), fold(cell)) for name, cell in zip(names, row, strict=True) if cell]
+    fits = [cell in answers[name] for name, cell in said if name in answers]
+    # Options stand under blanks in a header's second row.
+    return bool(fits) and all(fits) and all(name for name, _ in said)
+
+
+def _holds_headings(rows: Sequence[Cells], at: int, headings: set[str]) -> bool:
+    """A tick box may hold its own wording too, but then does so again further down."""
+    later = {pair for row in rows[at + 1 :] for pair in enumerate(row)}
+    said = [(column, cell) for column, cell in enumerate(rows[at]) if cell]
+    found = sum(fold(cell) in headings and (column, cell) not in later for column, cell in said)
+    return 2 * found > len(said)
 
 
 def _is_subheading(rows: Sequence[Cells], at: int) -> bool:

@@ -175,16 +175,33 @@ def init(
         Path | None,
         typer.Option(metavar="FILE", help="Questions and labels: a table of codes, a REDCap dictionary or an XLSForm."),
     ] = None,
+    codebook_encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For a codebook that is not UTF-8, such as cp1252.")
+    ] = None,
     out: SpecOut = None,
     force: Force = False,
     lang: Lang = Language.en,
 ) -> None:
     """Draft a first spec for a data file."""
     with reporting():
+        misfits: list[str] = []
         text = ruleql.init(
-            *data, decision=decision, encoding=encoding, sheet=sheet, codebook=codebook, out=out, force=force
+            *data,
+            decision=decision,
+            encoding=encoding,
+            sheet=sheet,
+            codebook=codebook,
+            codebook_encoding=codebook_encoding,
+            out=out,
+            force=force,
+            remark=misfits.append,
+            lang=lang,
         )
         _show_spec(text, out)
+        if misfits:
+            say("Where the codebook does not fit the data:")
+        for misfit in misfits:
+            say_as_is(f"  {misfit}")
 
 
 @app.command()

@@ -171,6 +171,70 @@ def test_one_workbook_describes_several_files(write, tmp_path):
     assert (counts(results)["b"], features(results, "not_asked")["b"]) == ({"Tea": 18}, 6)
 
 
+def test_misfits_reach_the_caller_and_the_terminal(write, cli):
+    data = write("d.csv", table({"id": range(12), "q1": [1, 7], "color": "ab", "q2___1": [1, 0], "q2___3": [0, 1]}))
+    book = write("book.csv", "column,code,label,type\nq1,1,Low,\ncolour,1,Red,\nq2,1,Bus,multiple\n,2,Car,\n")
+    lines = []
+    ruleql.init(data, codebook=book, remark=lines.append)
+    assert lines == [
+        "q1: the codebook lacks 7 (6×); kept without a label",
+        "q2: the codebook lacks the option 3; kept without a label; the data has no column for the option 2",
+        "colour: not in the data; is it color?",
+        "color: not in the codebook",
+    ]
+    said = cli("init", data, "--codebook", book, "--out", "s.rql", "--lang", "vi").stderr.splitlines()
+    assert [line.partition(":")[0].strip() for line in said[-4:]] == ["q1", "q2", "colour", "color"]
+    assert "codebook" not in "".join(said[1:]) and "sổ mã thiếu lựa chọn 3" in said[-3]
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "encoding", "named"),
+    [(";", "utf-8-sig", None), ("\t", "utf-16", None), (";", "cp1252", "cp1252"), (",", "utf-16le", "utf-16le")],
+)
+def test_a_codebook_as_excel_saves_it(write, delimiter, encoding, named):
+    data, text = write("d.csv", table({"q1": [1, 2]})), "column,code,label\r\nq1,1,Café\r\nq1,2,Thé\r\n"
+    plain = ruleql.init(data, codebook=write("book.csv", text))
+    book = write("book.csv", text.replace(",", delimiter).encode(encoding))
+    if named:
+        with pytest.raises(ruleql.DataError, match=f"--codebook-encoding {named}"):
+            ruleql.init(data, codebook=book)
+    assert ruleql.init(data, codebook=book, codebook_encoding=named) == plain and "Café" in plain
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "",
+        "q1,my q2\n",
+        "q1,my q2\nFavourite drink,Usual size\n",
+        "Favourite drink,Usual size\nq1,my q2\n",
+        "Export,\nq1,my q2\n",
+    ],
+)
+def test_a_codebook_shows_where_the_header_ends(write, top):
+    book = "column,question,code,label\nq1,Favourite drink,t,Tea\n,,r,Rum\nmy q2,Usual size,s,Small\n,,l,Large\n"
+    spec = ruleql.init(write("d.csv", top + "r,l\n" + "t,s\n" * 3), codebook=write("book.csv", book))
+    assert list(counts(ruleql.run(spec)).values()) == [{"Tea": 3, "Rum": 1}, {"Small": 3, "Large": 1}]
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Q1,Q2_1,Q2_2\nDo you cook?,What? - Stew,What? - Rice\n",
+        "Q1,Q2[1],Q2[2]\n",
+    ],
+)
+def test_names_are_found_as_survey_tools_write_them(write, top):
+    book = write("book.csv", "column,code,type\nQ1,1 = Yes | 2 = No,\nQ2,1 = Stew | 2 = Rice,multiple\n")
+    spec = ruleql.init(write("d.csv", top + "1,1,\n1,1,1\n2,,\n" * 4), codebook=book)
+    assert counts(ruleql.run(spec)) == {"Q1": {"Yes": 8, "No": 4}, "Q2": {"Stew": 8, "Rice": 4}}
+
+
+def test_a_star_among_the_codes_is_an_unknown_answer(drafted):
+    _, results = drafted({"q1": [1, 2, "*"]}, "column,code,label\nq1,1,Tea\n,2,Rum\n,*,Illegible\n")
+    assert (counts(results), features(results, "unknown")) == ({"q1": {"Tea": 4, "Rum": 4}}, {"q1": 4})
+
+
 @pytest.mark.parametrize(
     ("book", "message"),
     [

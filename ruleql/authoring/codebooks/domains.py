@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ruleql.authoring import scales
 from ruleql.authoring.codebooks.questions import Choice, Kind, Question
+from ruleql.authoring.headers import Expected
 from ruleql.cells.numbers import same_number
 from ruleql.model import Value
 from ruleql.text import NUMBER, fold
@@ -47,10 +48,9 @@ def no_answers(question: Question, is_amount: bool) -> list[Choice]:
     return listed + [Choice(code, "") for code in question.missing if fold(code) not in codes]
 
 
-def answers_of(questions: Iterable[Question]) -> set[str]:
-    """Folded codes and labels, which no marker may swallow: NA is also Namibia."""
-    choices = (choice for question in questions for choice in question.choices)
-    return {fold(text) for choice in choices for text in choice}
+def expected_column(question: Question) -> Expected:
+    answers = frozenset(fold(text) for choice in question.choices for text in choice)
+    return Expected(question.name, question.text, answers)
 
 
 def coded(choices: Sequence[Choice], missing: Sequence[Choice], cells: Collection[str]) -> Coded:

@@ -12,7 +12,7 @@ from ruleql.authoring.columns import Data
 from ruleql.authoring.entries import Entry
 from ruleql.authoring.guesses import Guess, guess
 from ruleql.cells.ticks import NOT_TICKS
-from ruleql.diagnostics import listing
+from ruleql.diagnostics import Diagnostic, listing
 from ruleql.model import Value
 from ruleql.text import LIST_SEPARATOR, LIST_START, NUMBER, fold
 
@@ -34,7 +34,7 @@ class Described(NamedTuple):
     boxes: Mapping[int, Value] = {}
     ticked: tuple[str, ...] = ()
     is_number: bool = False
-    misfits: tuple[str, ...] = ()
+    misfits: tuple[Diagnostic, ...] = ()
 
     @property
     def columns(self) -> list[int]:
@@ -56,10 +56,10 @@ def _items(cell: str, separator: str) -> list[str]:
 def single(question: Question, entry: Entry, data: Data, is_decision: bool) -> Described:
     """`entry` is what the data alone suggests for its column."""
     if question.choices and any(code.label for code in data.header.codes_of(entry.position)):
-        return Described(entry, question, misfits=("its codes are not used, since the file has its own labels",))
+        return _unused(entry, question, Diagnostic("its codes are not used, since the file has its own labels"))
     meanings = Counter(fold(choice.code) for choice in set(question.choices))
     if twice := [code for code, number in meanings.items() if number > 1]:
-        return Described(entry, question, misfits=(f"its codes are not used, since {twice[0]} has several labels",))
+        return _unused(entry, question, Diagnostic(f"its codes are not used, since {twice[0]} has several labels"))
     cells = data.cells[entry.position]
     is_list = entry.position in data.header.lists
     off = no_answers(question, True)
@@ -76,6 +76,10 @@ def single(question: Question, entry: Entry, data: Data, is_decision: bool) -> D
     return _category(question, entry, cells)
 
 
+def _unused(entry: Entry, question: Question, reason: Diagnostic) -> Described:
+    return Described(entry, question, misfits=(reason,))
+
+
 def _uncoded(question: Question, entry: Entry, cells: Counter[str], found: Coded, is_decision: bool) -> Described:
     """Codes here only stand for no answer, or explain a number."""
     gone = set(map(fold, found.missing))
@@ -87,7 +91,7 @@ def _uncoded(question: Question, entry: Entry, cells: Counter[str], found: Coded
     if is_number:
         guessed = Guess("number", median=_median(rest))
     elif question.kind is Kind.NUMBER:
-        misfits.append(f"the codebook expects numbers, and the data has {listing(words, 4)}")
+        misfits.append(Diagnostic(f"the codebook expects numbers, and the data has {listing(words, 4)}"))
     elif question.kind in (Kind.SCALE, Kind.CATEGORY) and not words:
         guessed = Guess("ordered" * (question.kind is Kind.SCALE))
     explained = [
@@ -157,8 +161,8 @@ def _split(question: Question, cells: Counter[str], separator: str) -> tuple[str
 def _listed(question: Question, entry: Entry, found: Coded, cells: Counter[str], guessed: Guess) -> Described:
     shown = listing(f"{stray} ({cells[stray]:,}×)" for stray in found.strays)
     if len(found.strays) > _MOST_STRAYS or not found.values:
-        return Described(entry, question, misfits=(f"its codes are not used, since the data has {shown}",))
-    misfits = (f"the codebook lacks {shown}; kept without a label",) if found.strays else ()
+        return _unused(entry, question, Diagnostic(f"its codes are not used, since the data has {shown}"))
+    misfits = (Diagnostic(f"the codebook lacks {shown}; kept without a label"),) if found.strays else ()
     entry = entry._replace(guess=_with_values(_with_missing(guessed, found.missing), found.values.values()))
     return Described(entry, question, found.values, (*found.missing,), misfits=misfits)
 
@@ -186,8 +190,11 @@ def ticked(match: Match, data: Data) -> Described | None:
     columns = sorted(match.boxes, key=lambda at: listed.get(match.boxes[at], len(listed)))
     choices: list[Choice] = [match.boxes[at] for at in columns]
     boxes = {at: Value(name, (options[at],)) for at, name in zip(columns, value_names(choices), strict=True)}
-    misfits = [f"the codebook lacks the option {c.code}; kept without a label" for c in choices if c not in listed]
-    misfits += [f"the data has no column for the option {c.code}" for c in listed if c not in choices]
+    misfits = []
+    if unlisted := listing(choice.code for choice in choices if choice not in listed):
+        misfits.append(Diagnostic(f"the codebook lacks the option {unlisted}; kept without a label"))
+    if absent := listing(choice.code for choice in listed if choice not in choices):
+        misfits.append(Diagnostic(f"the data has no column for the option {absent}"))
     guessed = Guess(f"ticked {printer.values(marks)}", comment=f"{len(boxes)} tick boxes")
     entry = Entry(match.question.name, origin, _with_values(guessed, boxes.values()), first)
     values = {fold(match.boxes[at].code): value for at, value in boxes.items()}

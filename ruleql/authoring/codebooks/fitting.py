@@ -1,6 +1,6 @@
 """Writing a codebook into the plan of a draft, and saying where the two do not fit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from ruleql.authoring.boxes import tick_boxes
@@ -10,12 +10,16 @@ from ruleql.authoring.codebooks.logic import Untranslatable
 from ruleql.authoring.codebooks.matching import Match, matches
 from ruleql.authoring.codebooks.questions import Question
 from ruleql.authoring.entries import Entry, column_entry
+from ruleql.authoring.tools import is_column
 from ruleql.authoring.writing import Plan, feature_names
-from ruleql.diagnostics import data_error, listing, nearest
+from ruleql.diagnostics import Diagnostic, data_error, listing, nearest
 from ruleql.text import fold, printable, tidy
 
+Misfits = dict[str, list[Diagnostic]]
+"""By column, where the codebook and the data differ."""
 
-def with_codebook(plan: Plan, questions: Sequence[Question], path: Path) -> Plan:
+
+def with_codebook(plan: Plan, questions: Sequence[Question], path: Path) -> tuple[Plan, Misfits]:
     matched = matches(questions, plan.data)
     if not any(match.columns for match in matched):
         message = f"the codebook describes no column of the data, which has {listing(plan.data.names, 5)}"
@@ -24,11 +28,11 @@ def with_codebook(plan: Plan, questions: Sequence[Question], path: Path) -> Plan
     reserved = {*plan.identity.ids, plan.weight}
     entries = _loose_entries(plan, {at for match in matched for at in match.columns})
     described: list[Described] = []
-    misfits: list[str] = []
+    misfits: Misfits = {}
     for match in (match for match in matched if match.columns and reserved.isdisjoint(match.columns)):
         if found := _described(match, entries, plan):
             described.append(found)
-            misfits += [f"{match.question.name}: {misfit}" for misfit in found.misfits]
+            misfits |= {match.question.name: [*found.misfits]} if found.misfits else {}
             entries = {at: entry for at, entry in entries.items() if at not in match.columns}
             entries[found.entry.position] = found.entry._replace(
                 question=match.question.name, wording=match.question.text
@@ -36,14 +40,21 @@ def with_codebook(plan: Plan, questions: Sequence[Question], path: Path) -> Plan
             if plan.decided in match.columns:
                 plan = plan._replace(decided=found.entry.position)
         else:
-            misfits.append(f"{match.question.name}: its columns are no tick boxes side by side, and stay apart")
+            misfits[match.question.name] = [Diagnostic("its columns are no tick boxes side by side, and stay apart")]
     plan = plan._replace(entries=[entries[at] for at in sorted(entries)])
     entries |= {entry.position: entry for entry in _with_logic(described, plan)}
-    misfits += _unmatched(matched, plan)
+    for column, misfit in _unmatched(matched, plan):
+        misfits.setdefault(column, []).append(misfit)
     verdict = "Where it does not fit the data:" if misfits else "It fits the data."
     notes = [f"Questions, labels and skip logic come from {tidy(path.name)}. {verdict}"]
-    notes += [f"  {printable(tidy(misfit))}" for misfit in misfits]
-    return plan._replace(entries=[entries[at] for at in sorted(entries)], notes=[*plan.notes, *notes])
+    notes += [f"  {line}" for line in misfit_lines(misfits)]
+    return plan._replace(entries=[entries[at] for at in sorted(entries)], notes=[*plan.notes, *notes]), misfits
+
+
+def misfit_lines(misfits: Misfits, translate: Callable[[str], str] = str) -> Iterator[str]:
+    for column, found in misfits.items():
+        messages = dict.fromkeys(translate(misfit.message) for misfit in found)
+        yield printable(tidy(f"{column}: {'; '.join(messages)}"))
 
 
 def _loose_entries(plan: Plan, described: set[int]) -> dict[int, Entry]:
@@ -64,13 +75,17 @@ def _described(match: Match, entries: dict[int, Entry], plan: Plan) -> Described
     return features.single(match.question, entries[match.column], plan.data, match.column == plan.decided)
 
 
-def _unmatched(matched: Sequence[Match], plan: Plan) -> Iterator[str]:
-    known = {at for match in matched for at in match.columns} | plan.data.header.spare
-    others = [name for at, name in enumerate(plan.data.names) if at not in known]
+def _unmatched(matched: Sequence[Match], plan: Plan) -> Iterator[tuple[str, Diagnostic]]:
+    data = plan.data
+    known = {at for match in matched for at in match.columns} | data.header.spare
+    others = {at: name for at, name in enumerate(data.names) if at not in known}
     for name in (match.question.name for match in matched if not match.columns):
-        close = nearest(name, others, cutoff=0.8)
-        yield f"{name}: not in the data" + (f"; is it {close}?" if close else "")
-    yield from (f"{name}: not in the codebook" for name in others)
+        close = nearest(name, list(others.values()), cutoff=0.8)
+        yield name, Diagnostic(f"not in the data; is it {close}?" if close else "not in the data")
+    for at, name in others.items():
+        # A codebook need only list what was asked.
+        if at not in (*plan.identity.ids, plan.weight) and not is_column(data.tool.own, name):
+            yield name, Diagnostic("not in the codebook")
 
 
 def _with_logic(described: Sequence[Described], plan: Plan) -> Iterator[Entry]:

@@ -10,7 +10,7 @@ from ruleql.authoring.codebooks.questions import Choice, Kind, Question
 from ruleql.authoring.columns import Data
 from ruleql.text import fold
 
-_BEFORE_OPTION = r"___|[/_.]| \(choice="
+_BEFORE_OPTION = r"___|[/_.\[]| \(choice="
 
 
 class Match(NamedTuple):
@@ -31,7 +31,7 @@ def matches(questions: Sequence[Question], data: Data) -> list[Match]:
     """One for each question, in order. No column goes to two, and a question's own name comes first."""
     free = dict(enumerate(map(fold, data.names)))
     columns: dict[str, int] = {}
-    for finder in (_by_name, _by_path, _by_text):
+    for finder in (_by_name, _by_header_row, _by_path, _by_text):
         for question in questions:
             if question.name not in columns and len(found := finder(question, free)) == 1:
                 columns[question.name] = found[0]
@@ -49,6 +49,13 @@ def _by_name(question: Question, headers: dict[int, str]) -> list[int]:
     return [at for at, header in headers.items() if header == name][:1]
 
 
+def _by_header_row(question: Question, headers: dict[int, str]) -> list[int]:
+    """Qualtrics has the wording in a row below the name, and LimeSurvey after it."""
+    name = fold(question.name)
+    starts, end = (f"{name} - ", f"{name}. "), f" - {name}"
+    return [at for at, header in headers.items() if header.startswith(starts) or header.endswith(end)]
+
+
 def _by_path(question: Question, headers: dict[int, str]) -> list[int]:
     """ODK and KoboToolbox put a question's groups before its name."""
     name = fold(question.name)
@@ -58,7 +65,8 @@ def _by_path(question: Question, headers: dict[int, str]) -> list[int]:
 def _by_text(question: Question, headers: dict[int, str]) -> list[int]:
     """Exports with labels have the wording for a header."""
     text = fold(question.text)
-    return [at for at, header in headers.items() if text and (header == text or header.endswith(f"/{text}"))]
+    whole, ends = (text, f"{text} - response", f"{text} - open-ended response"), (f"/{text}", f" - {text}")
+    return [at for at, header in headers.items() if text and (header in whole or header.endswith(ends))]
 
 
 def _boxes(question: Question, headers: dict[int, str], data: Data) -> tuple[str, dict[int, Choice]]:
@@ -69,7 +77,9 @@ def _boxes(question: Question, headers: dict[int, str], data: Data) -> tuple[str
         for at in headers:
             if found := header.fullmatch(data.names[at]):
                 stem, joint, option = found.groups()
-                option = option.removesuffix(")") if "(" in joint else option
+                option = option.removesuffix({" (choice=": ")", "[": "]"}.get(joint.lower(), ""))
+                # The wording may follow, from a second row of the header.
+                option = option if fold(option) in choices else option.partition(" - ")[0]
                 # After a lone _ or ., an unknown ending is more likely a question of its own.
                 if fold(option) in choices or joint not in "_.":
                     by_stem.setdefault(stem, {})[at] = choices.get(fold(option), Choice(option, ""))

@@ -1,6 +1,7 @@
 """Telling the kinds of codebook apart. Each has a module that turns its rows into questions."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from ruleql.authoring.codebooks import plain, redcap, xlsform
@@ -10,11 +11,12 @@ from ruleql.diagnostics import SpecError
 from ruleql.sources.database import Embedded
 
 
-def read_codebook(path: Path, embedded: Embedded) -> list[Question]:
+def read_codebook(path: Path, encoding: str, embedded: Embedded) -> list[Question]:
+    read = partial(read_table, path, encoding, embedded)
     survey = None
     with suppress(SpecError):  # the workbook has no such sheet
-        survey = read_table(path, embedded, "survey")
+        survey = read("survey")
     if survey and xlsform.fits(survey):
-        return xlsform.questions(survey, lambda: read_table(path, embedded, "choices"))
-    table = read_table(path, embedded)
+        return xlsform.questions(survey, lambda: read("choices"))
+    table = read()
     return redcap.questions(table) if redcap.fits(table) else plain.questions(table)

@@ -31,19 +31,30 @@ class Table(NamedTuple):
         return next(found, None)
 
 
-def read_table(path: Path, embedded: Embedded, sheet: str | None = None) -> Table:
+def read_table(path: Path, encoding: str, embedded: Embedded, sheet: str | None = None) -> Table:
     catalogue = Catalogue(embedded)
-    catalogue.declare(Source("codebook", File(path), sheet=sheet, footer=0), _LIKELY_HEADERS)
+    catalogue.declare(Source("codebook", File(path), encoding=encoding, sheet=sheet, footer=0), _LIKELY_HEADERS)
     try:
         names = catalogue.header("codebook").names
         relation = catalogue.relation("codebook")
     except DataError as error:
-        hint = 'check the path, and save the codebook as a workbook, or as CSV in UTF-8 with "quotes" round its texts'
-        raise type(error)(*(diagnostic._replace(hint=hint) for diagnostic in error.diagnostics)) from None
+        raise type(error)(*(found._replace(hint=_hint(found.hint or "")) for found in error.diagnostics)) from None
     cells = ", ".join(f"c{at}" for at in range(len(names)))
     rows = relation.rows("the codebook", f"SELECT {cells} FROM {relation.sql} ORDER BY n")
     headers = [re.sub(r"[\W_]+", " ", fold(name)).strip() for name in names]
     return Table(headers, [[cell or "" for cell in row] for row in rows], catalogue.opened["codebook"].location)
+
+
+def _hint(for_a_source: str) -> str:
+    """A codebook has no settings in a spec, which the reader's own hints would have the user change."""
+    if "cp1258" in for_a_source:
+        return (
+            'save the codebook as "CSV UTF-8" or as a workbook, or run it again with '
+            "--codebook-encoding cp1252 for Western Windows, or --codebook-encoding cp1258 for Vietnamese"
+        )
+    if "utf-16le" in for_a_source:
+        return "give it the ending of its real format, such as .xlsx; for UTF-16 text, add --codebook-encoding utf-16le"
+    return 'check the path, and save the codebook as a workbook, or as CSV in UTF-8 with "quotes" round its texts'
 
 
 def plain_text(text: str) -> str:
