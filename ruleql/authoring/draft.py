@@ -36,7 +36,8 @@ def draft(
         if mistake := encoding_mistake(name):
             raise SpecError(mistake)
     questions = read_codebook(codebook, codebook_encoding or "utf-8", embedded) if codebook else []
-    files = _read(paths, embedded, decision, encoding, sheet, list(map(expected_column, questions)))
+    expected = [expected_column(question) for question in questions if not question.is_implied]
+    files = _read(paths, embedded, decision, encoding, sheet, expected)
     data = files[0] if len(files) == 1 else Together(files)
     boxes = data.boxes_named(decision) if decision else None
     decided = boxes.columns[0] if boxes else data.column(decision) if decision else None

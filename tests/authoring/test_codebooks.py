@@ -220,14 +220,26 @@ def test_a_codebook_shows_where_the_header_ends(write, top):
 @pytest.mark.parametrize(
     "top",
     [
-        "Q1,Q2_1,Q2_2\nDo you cook?,What? - Stew,What? - Rice\n",
-        "Q1,Q2[1],Q2[2]\n",
+        "Q1,Q2_1,Q2_2,Q2_3_TEXT\nDo you cook?,What? - Stew,What? - Rice,What? - Text\n",
+        "Q1,Q2[1],Q2[2],Q2[other]\n",
     ],
 )
 def test_names_are_found_as_survey_tools_write_them(write, top):
     book = write("book.csv", "column,code,type\nQ1,1 = Yes | 2 = No,\nQ2,1 = Stew | 2 = Rice,multiple\n")
-    spec = ruleql.init(write("d.csv", top + "1,1,\n1,1,1\n2,,\n" * 4), codebook=book)
-    assert counts(ruleql.run(spec)) == {"Q1": {"Yes": 8, "No": 4}, "Q2": {"Stew": 8, "Rice": 4}}
+    found = counts(ruleql.run(ruleql.init(write("d.csv", top + "1,1,,pie\n1,1,1,\n2,,,jam\n" * 4), codebook=book)))
+    assert (found["Q1"], found["Q2"]) == ({"Yes": 8, "No": 4}, {"Stew": 8, "Rice": 4})
+
+
+def test_questions_with_one_wording_take_their_columns_in_order(write):
+    book = f"""{REDCAP}record_id,f,text,Record ID,,,
+tea,f,radio,How often?,"1, Daily | 2, Never",,
+rum,f,radio,How often?,"1, Never | 2, On feast days",,
+"""
+    data = "Record ID,How often?,How often?,Complete?\n1,Daily,Never,Complete\n2,Daily,On feast days,Complete\n"
+    lines = []
+    found = counts(ruleql.run(ruleql.init(write("d.csv", data), codebook=write("b.csv", book), remark=lines.append)))
+    assert (found["tea"], found["rum"]) == ({"Daily": 2, "Never": 0}, {"Never": 1, "On feast days": 1})
+    assert found["f_complete"] == {"Incomplete": 0, "Unverified": 0, "Complete": 2} and not lines
 
 
 def test_a_star_among_the_codes_is_an_unknown_answer(drafted):

@@ -3,6 +3,8 @@
 import csv
 from random import Random
 
+import pandas as pd
+import pyreadstat
 import pytest
 from conftest import SPECS, counts, rows
 
@@ -119,3 +121,22 @@ def test_another_decision_gets_a_scorecard_to_uncomment(tmp_path, cells):
     spec, results = drafted(tmp_path, {"group": cycled("a", "b"), "y": cycled(*cells)}, decision="y")
     assert rows(results, "from scorecards") == []
     assert len(rows(ruleql.run(spec.replace("# scorecard", "scorecard")), "from scorecards")) == 1
+
+
+def test_the_attributes_of_an_arff_file_are_no_people(write):
+    head = "@relation trips\n@attribute sky {sun, rain}\n@attribute go {yes, no}\n@data\n"
+    found = counts(ruleql.run(ruleql.init(write("d.arff", head + "sun,yes\nsun,no\nrain,no\n" * 10))))
+    assert found == {"sky": {"sun": 20, "rain": 10}, "go": {"yes": 10, "no": 20}}
+
+
+def test_a_labelled_open_end_stays_a_number(tmp_path):
+    ages, labels = pd.DataFrame({"age": [*range(20, 60), 89, 89]}), {"age": {89: "89 or older"}}
+    pyreadstat.write_sav(ages, tmp_path / "d.sav", variable_value_labels=labels)
+    results = ruleql.run(ruleql.init(tmp_path / "d.sav"))
+    assert rows(results, "select answered, maximum from features join feature_numbers using (feature)") == [(42, 89)]
+
+
+def test_a_dash_in_a_question_is_no_part_of_its_options(write):
+    top = ",".join(f"7 - Your part in the club? [{part}]" for part in ("Lead", "Core"))
+    results = ruleql.run(ruleql.init(write("d.csv", f"{top}\n" + "Yes,No\nYes,Yes\nN/A,N/A\nNo,No\n" * 5)))
+    assert list(counts(results).values()) == [{"Lead": 10, "Core": 5}]

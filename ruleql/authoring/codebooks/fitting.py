@@ -79,12 +79,13 @@ def _unmatched(matched: Sequence[Match], plan: Plan) -> Iterator[tuple[str, Diag
     data = plan.data
     known = {at for match in matched for at in match.columns} | data.header.spare
     others = {at: name for at, name in enumerate(data.names) if at not in known}
-    for name in (match.question.name for match in matched if not match.columns):
+    for name in (match.question.name for match in matched if not (match.columns or match.question.is_implied)):
         close = nearest(name, list(others.values()), cutoff=0.8)
         yield name, Diagnostic(f"not in the data; is it {close}?" if close else "not in the data")
     for at, name in others.items():
         # A codebook need only list what was asked.
-        if at not in (*plan.identity.ids, plan.weight) and not is_column(data.tool.own, name):
+        is_the_tools = is_column(data.tool.own, name) or is_column(data.tool.repeats, name)
+        if at not in (*plan.identity.ids, plan.weight) and not is_the_tools:
             yield name, Diagnostic("not in the codebook")
 
 

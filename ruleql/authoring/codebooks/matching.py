@@ -1,7 +1,7 @@
 """Finding each question's columns in the data."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -33,7 +33,10 @@ def matches(questions: Sequence[Question], data: Data) -> list[Match]:
     columns: dict[str, int] = {}
     for finder in (_by_name, _by_header_row, _by_path, _by_text):
         for question in questions:
-            if question.name not in columns and len(found := finder(question, free)) == 1:
+            if question.name in columns or not (found := finder(question, free)):
+                continue
+            # Questions with one wording, such as "How often?", take their columns in order.
+            if len(found) == (_rivals(question, questions, columns) if finder is _by_text else 1):
                 columns[question.name] = found[0]
                 del free[found[0]]
     matched = []
@@ -42,6 +45,10 @@ def matches(questions: Sequence[Question], data: Data) -> list[Match]:
         free = {at: header for at, header in free.items() if at not in boxes} if boxes else free
         matched.append(Match(question, columns.pop(question.name, None), boxes, stem))
     return _with_boxes_joined(matched, data)
+
+
+def _rivals(question: Question, questions: Sequence[Question], placed: Collection[str]) -> int:
+    return sum(fold(other.text) == fold(question.text) and other.name not in placed for other in questions)
 
 
 def _by_name(question: Question, headers: dict[int, str]) -> list[int]:
@@ -80,8 +87,8 @@ def _boxes(question: Question, headers: dict[int, str], data: Data) -> tuple[str
                 option = option.removesuffix({" (choice=": ")", "[": "]"}.get(joint.lower(), ""))
                 # The wording may follow, from a second row of the header.
                 option = option if fold(option) in choices else option.partition(" - ")[0]
-                # After a lone _ or ., an unknown ending is more likely a question of its own.
-                if fold(option) in choices or joint not in "_.":
+                # After _ . or [, an unknown ending is more likely a question of its own, or a write-in.
+                if fold(option) in choices or joint not in "_.[":
                     by_stem.setdefault(stem, {})[at] = choices.get(fold(option), Choice(option, ""))
         if by_stem:
             return max(by_stem.items(), key=lambda pair: len(pair[1]))

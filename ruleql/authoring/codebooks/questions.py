@@ -29,3 +29,5 @@ class Question(NamedTuple):
     """Who was asked, in the codebook's own notation."""
     remark: str = ""
     """What the codebook says and a spec cannot."""
+    is_implied: bool = False
+    """The codebook does not list it, but its tool may add such a column."""

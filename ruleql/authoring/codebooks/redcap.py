@@ -6,6 +6,7 @@ from ruleql.text import fold, spelling, tidy
 
 _NAME, _TYPE, _CHOICES = "(variable )?field name", "field type", "(select )?choices .*"
 _FIXED_CHOICES = {"yesno": "1, Yes | 0, No", "truefalse": "1, True | 0, False"}
+_STATUSES = (Choice("0", "Incomplete"), Choice("1", "Unverified"), Choice("2", "Complete"))
 
 
 def fits(table: Table) -> bool:
@@ -14,11 +15,14 @@ def fits(table: Table) -> bool:
 
 def questions(table: Table) -> list[Question]:
     headers = (_NAME, "field label", _TYPE, _CHOICES, "text validation type.*", "branching logic.*")
-    return [
+    listed = [
         _typed(Question(tidy(name), plain_text(text), logic=tidy(logic)), fold(kind), choices, fold(validation))
         for name, text, kind, choices, validation, logic in zip(*map(table.column, headers), strict=True)
         if tidy(name) and fold(kind) != "descriptive"
     ]
+    forms = dict.fromkeys(filter(None, map(tidy, table.column("form name"))))
+    statuses = [Question(f"{form}_complete", "Complete?", choices=_STATUSES, is_implied=True) for form in forms]
+    return listed + statuses + [Question(f"{form}_timestamp", is_implied=True) for form in forms]
 
 
 def _typed(question: Question, kind: str, choices: str, validation: str) -> Question:
