@@ -107,7 +107,7 @@ def test_tick_boxes_listed_one_by_one_stay_one_question(drafted):
 
 def test_a_redcap_dictionary(drafted):
     book = f"""{REDCAP}record_id,f,text,Record,,,
-smokes,f,yesno,<b>Do you smoke?</b>,,,
+smokes,f,yesno,<b>Do you&nbsp;smoke?</b>,,,
 intro,f,descriptive,Welcome,,,
 packs,f,text,Packs,,integer,[smokes] = '1'
 what,f,checkbox,What?,"1, Pipe, long | 0, Cigar | -1, Other",,"[smokes] = ""1"" AND [packs] > 0"
@@ -240,6 +240,26 @@ rum,f,radio,How often?,"1, Never | 2, On feast days",,
     found = counts(ruleql.run(ruleql.init(write("d.csv", data), codebook=write("b.csv", book), remark=lines.append)))
     assert (found["tea"], found["rum"]) == ({"Daily": 2, "Never": 0}, {"Never": 1, "On feast days": 1})
     assert found["f_complete"] == {"Incomplete": 0, "Unverified": 0, "Complete": 2} and not lines
+
+
+def test_no_tick_is_an_answer_only_at_the_events_that_have_the_form(drafted):
+    book = f"""{REDCAP}ill,f,yesno,Ill?,,,\nsigns,f,checkbox,Signs,"1, Cough | 2, Rash",,[ill] = '1'\n"""
+    _, results = drafted({"ill": [1, 1, 1, 0], "signs___1": [1, 0, "", 0], "signs___2": [1, 0, "", 0]}, book)
+    assert (features(results, "answered")["signs"], counts(results)["signs"]) == (6, {"Cough": 3, "Rash": 3})
+
+
+@pytest.mark.parametrize(("ticks", "name"), [(("Bus", "Car"), "q2"), ((1, 2), "which")])
+def test_boxes_under_their_wording_stay_a_set_whether_or_not_the_codes_fit(drafted, ticks, name):
+    book = "column,question,code,type\nq2,Which?,1 = Bus | 2 = Car,multiple\n"
+    _, results = drafted({"Which? - Bus": [ticks[0], ""], "Which? - Car": [ticks[1], ticks[1], ""], "x": "ab"}, book)
+    assert counts(results)[name] == {"Bus": 6, "Car": 8}
+
+
+def test_a_codebook_shows_which_sheet_has_the_answers(write, tmp_path):
+    notes = [["Made by", "On"], *[["us", "Monday"]] * 9]
+    data = workbook(tmp_path / "d.xlsx", notes=notes, answers=[["q1", "x"], [1, "a"], [1, "b"]])
+    spec = ruleql.init(data, codebook=write("book.csv", "column,code,label\nq1,1,Tea\n"))
+    assert counts(ruleql.run(spec))["q1"] == {"Tea": 2}
 
 
 def test_a_star_among_the_codes_is_an_unknown_answer(drafted):

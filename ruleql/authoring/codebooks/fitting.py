@@ -9,6 +9,7 @@ from ruleql.authoring.codebooks.features import Described
 from ruleql.authoring.codebooks.logic import Untranslatable
 from ruleql.authoring.codebooks.matching import Match, matches
 from ruleql.authoring.codebooks.questions import Question
+from ruleql.authoring.columns import Data
 from ruleql.authoring.entries import Entry, column_entry
 from ruleql.authoring.tools import is_column
 from ruleql.authoring.writing import Plan, feature_names
@@ -26,11 +27,14 @@ def with_codebook(plan: Plan, questions: Sequence[Question], path: Path) -> tupl
         hint = f"it describes {listing([question.name for question in questions], 5) or 'nothing'}"
         raise data_error(message, hint, str(path))
     reserved = {*plan.identity.ids, plan.weight}
-    entries = _loose_entries(plan, {at for match in matched for at in match.columns})
+    ticked = {match.question.name: features.ticked(match, plan.data) for match in matched if match.boxes}
+    usable = [match for match in matched if match.column is not None or ticked.get(match.question.name)]
+    entries = _loose_entries(plan, {at for match in usable for at in match.columns})
     described: list[Described] = []
     misfits: Misfits = {}
     for match in (match for match in matched if match.columns and reserved.isdisjoint(match.columns)):
-        if found := _described(match, entries, plan):
+        # Where an export has a multi-select both ways, tick boxes are surer than text to be split.
+        if found := ticked.get(match.question.name) or _in_one_column(match, entries, plan):
             described.append(found)
             misfits |= {match.question.name: [*found.misfits]} if found.misfits else {}
             entries = {at: entry for at, entry in entries.items() if at not in match.columns}
@@ -40,7 +44,9 @@ def with_codebook(plan: Plan, questions: Sequence[Question], path: Path) -> tupl
             if plan.decided in match.columns:
                 plan = plan._replace(decided=found.entry.position)
         else:
-            misfits[match.question.name] = [Diagnostic("its columns are no tick boxes side by side, and stay apart")]
+            misfits[match.question.name] = [
+                Diagnostic("its codes are not used, since its columns are no plain tick boxes")
+            ]
     plan = plan._replace(entries=[entries[at] for at in sorted(entries)])
     entries |= {entry.position: entry for entry in _with_logic(described, plan)}
     for column, misfit in _unmatched(matched, plan):
@@ -66,10 +72,7 @@ def _loose_entries(plan: Plan, described: set[int]) -> dict[int, Entry]:
     return entries | {at: column_entry(data, at, at == plan.decided) for at in loose}
 
 
-def _described(match: Match, entries: dict[int, Entry], plan: Plan) -> Described | None:
-    """Where an export has a multi-select both ways, tick boxes are surer than text to be split."""
-    if match.boxes and (boxes := features.ticked(match, plan.data)):
-        return boxes
+def _in_one_column(match: Match, entries: dict[int, Entry], plan: Plan) -> Described | None:
     if match.column is None:
         return None
     return features.single(match.question, entries[match.column], plan.data, match.column == plan.decided)
@@ -100,9 +103,16 @@ def _with_logic(described: Sequence[Described], plan: Plan) -> Iterator[Entry]:
         except Untranslatable as reason:
             comments.append(f"asked if {logic} (no `when`: {reason})")
             is_settled = False
-        # Where every box of everyone who was asked is written out, no tick is an answer.
         is_full = all(plan.data.cells[at].total() == plan.data.rows for at in asked.columns)
-        empty = ' empty {""}' if asked.boxes and is_full and is_settled else ""
+        if asked.boxes and is_settled and (is_full or skips.has_row_of_noes(asked, plan.files)):
+            entry = _with_empty_answer(entry, plan.data)
         comment = printable(tidy("; ".join(filter(None, comments))))
-        yield entry._replace(guess=entry.guess._replace(clauses=entry.guess.clauses + empty, comment=comment))
+        yield entry._replace(guess=entry.guess._replace(comment=comment))
         earlier[fold(asked.question.name)] = asked
+
+
+def _with_empty_answer(entry: Entry, data: Data) -> Entry:
+    """A row of noes is an answer, and a row of blanks, as at an event without this form, is none."""
+    shown = f"{data.reference(entry.position)} is answered" if data.blanks[entry.position] else ""
+    guessed = entry.guess._replace(clauses=f'{entry.guess.clauses} empty {{""}}')
+    return entry._replace(guess=guessed, when=" and ".join(filter(None, (entry.when, shown))))

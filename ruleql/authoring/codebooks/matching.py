@@ -10,7 +10,7 @@ from ruleql.authoring.codebooks.questions import Choice, Kind, Question
 from ruleql.authoring.columns import Data
 from ruleql.text import fold
 
-_BEFORE_OPTION = r"___|[/_.\[]| \(choice="
+_BEFORE_OPTION = r"___|[/_.\[]| - | \(choice="
 
 
 class Match(NamedTuple):
@@ -87,8 +87,8 @@ def _boxes(question: Question, headers: dict[int, str], data: Data) -> tuple[str
                 option = option.removesuffix({" (choice=": ")", "[": "]"}.get(joint.lower(), ""))
                 # The wording may follow, from a second row of the header.
                 option = option if fold(option) in choices else option.partition(" - ")[0]
-                # After _ . or [, an unknown ending is more likely a question of its own, or a write-in.
-                if fold(option) in choices or joint not in "_.[":
+                # After other joints, an unknown ending is more likely a question of its own, or a write-in.
+                if fold(option) in choices or joint.lower() in ("___", "/", " (choice="):
                     by_stem.setdefault(stem, {})[at] = choices.get(fold(option), Choice(option, ""))
         if by_stem:
             return max(by_stem.items(), key=lambda pair: len(pair[1]))

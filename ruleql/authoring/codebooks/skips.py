@@ -46,6 +46,12 @@ def when(asked: Described, earlier: Mapping[str, Described], names: Mapping[int,
     return premise
 
 
+def has_row_of_noes(asked: Described, files: Sequence[Data]) -> bool:
+    """Whether someone said no to every box, and everyone has either all of them written out or none."""
+    rows = [row for row, _ in _rows(files, asked.columns) if any(row.values())]
+    return all(all(row.values()) for row in rows) and not all(map(asked.answers, rows))
+
+
 def _is_met(condition: _Condition, row: Mapping[int, str]) -> bool:
     answers = condition.about.answers(row)
     return bool(answers) and condition.holds(answers)

@@ -1,5 +1,6 @@
 """A codebook's rows, read as any source is."""
 
+import html
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from ruleql.text import fold, spelling
 # These show which sheet and which row hold the header.
 _LIKELY_HEADERS = ("code", "label", "question")
 _MARKUP = re.compile(r"</?(?:b|i|u|p|br|em|strong|span|div|font|center|h[1-6])(?:\s[^<>]*)?/?>|\*\*", re.I)
+# Without its semicolon, the "&not" of "R&notes" is text.
+_ENTITY = re.compile(r"&#?\w+;")
 
 
 class Table(NamedTuple):
@@ -59,4 +62,4 @@ def _hint(for_a_source: str) -> str:
 
 def plain_text(text: str) -> str:
     """A label without the markup that styles it on a form."""
-    return spelling(_MARKUP.sub(" ", text))
+    return spelling(_ENTITY.sub(lambda found: html.unescape(found[0]), _MARKUP.sub(" ", text)))
