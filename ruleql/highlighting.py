@@ -11,7 +11,7 @@ alike all and answered any at best bins by called cluster column columns conclud
 decimal decision delimiter describe empty encoding env exact except findings first fit folds footer from graded group
 has header holdout if ignore in is key lacks law mandatory max method min missing names number optional ordered
 otherwise question quotes rank rare reads rows set sheet skip split sql support then theta threshold ticked to top
-unknown useful weight when where worst"""
+typed unknown useful weight when where worst"""
 
 
 class RqlLexer(RegexLexer):

@@ -57,6 +57,8 @@ class Feature(NamedTuple):
     pattern: str | None = None
     """The pattern that found those columns."""
     ticked: tuple[str, ...] | None = None
+    typed: tuple[str, ...] = ()
+    """The options, folded, that are ticked by writing in their column."""
     is_set: bool = False
     separator: str | None = None
     is_ranking: bool = False

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
@@ -19,6 +19,11 @@ _FORMS = [
 _UNTICKED = ("-1", "n", "unchecked", "not selected", "không")
 _TICKS = ("1", "y", "yes", "true", "x", "checked", "selected", "có")
 _WRITE_IN = re.compile(r"_TEXT\b|\[(other|.*comment)\]$|specify", re.I)
+_OTHER_BOX = re.compile(r"\[other\]$|specify\W*$", re.I)
+_OTHER_OPTION = re.compile(r"\bothers?\b[^?]*$", re.I)
+
+FilledTogether = Callable[[Sequence[int]], bool]
+"""Whether each row has a cell in all of these columns, or in none."""
 
 
 class Boxes(NamedTuple):
@@ -29,6 +34,8 @@ class Boxes(NamedTuple):
     says_no: bool
     """Whether an unticked box is written out, so that a row of them is an answer."""
     end: str = ""
+    typed: tuple[int, ...] = ()
+    """The one of its columns, if any, that people tick by writing in it."""
 
     @property
     def pattern(self) -> str:
@@ -39,7 +46,7 @@ class Boxes(NamedTuple):
         return re.sub(r"[_ .]\*| - Selected Choice| \(choice=$", "", self.stem).rstrip(" -[:_./")
 
 
-def tick_boxes(names: Sequence[str], columns: Sequence[Counts]) -> list[Boxes]:
+def tick_boxes(names: Sequence[str], columns: Sequence[Counts], are_filled_together: FilledTogether) -> list[Boxes]:
     """Runs of columns with one stem, each holding one kind of tick."""
     groups: list[Boxes] = []
     taken: set[int] = set()
@@ -47,7 +54,7 @@ def tick_boxes(names: Sequence[str], columns: Sequence[Counts]) -> list[Boxes]:
     questions = [name for name, following in pairwise(names) if following.startswith(f"{name}/")]
     for form in [*(re.compile(f"(?P<stem>{re.escape(question)}/).+") for question in questions), *_FORMS]:
         for run in _runs(form, names, taken):
-            if boxes := _boxes(run, names, columns):
+            if boxes := _boxes(run, names, columns, are_filled_together):
                 groups.append(boxes)
                 taken.update(run)
     return sorted(groups, key=lambda boxes: boxes.columns)
@@ -60,7 +67,12 @@ def _runs(form: re.Pattern[str], names: Sequence[str], taken: set[int]) -> Itera
             yield {at: found[at] for at in run}
 
 
-def _boxes(run: Mapping[int, re.Match[str]], names: Sequence[str], columns: Sequence[Counts]) -> Boxes | None:
+def _boxes(
+    run: Mapping[int, re.Match[str]],
+    names: Sequence[str],
+    columns: Sequence[Counts],
+    are_filled_together: FilledTogether,
+) -> Boxes | None:
     if len(run) < 2:
         return None
     # A later column of the same name holds what was typed beside the box.
@@ -75,12 +87,15 @@ def _boxes(run: Mapping[int, re.Match[str]], names: Sequence[str], columns: Sequ
         return None
     written = set().union(*(cells[at] - ticks[at] for at in boxes if not _repeats_name(cells[at], names[at])))
     # Where some said no and others nothing, a set could not tell the two apart.
-    if written and len({sum(columns[at].values()) for at in boxes}) > 1:
+    if written and not are_filled_together(boxes):
         return None
-    members = [at for at in run if first_named[names[at]] in boxes]
+    stem = _stem([run[at] for at in boxes])
+    has_other = any(_OTHER_OPTION.search(names[at][len(stem) :]) for at in boxes)
+    typed = [at for at in cells if cells[at] and not has_other and _OTHER_BOX.search(names[at]) and at not in boxes][:1]
+    members = [at for at in run if first_named[names[at]] in boxes + typed]
     ticked = sorted(used) if written - NOT_TICKS else None
     end = run[boxes[0]].groupdict().get("end", "")
-    return Boxes(_stem([run[at] for at in boxes]), members, ticked, bool(written), end)
+    return Boxes(stem, members, ticked, bool(written), end, tuple(typed))
 
 
 def _repeats_name(cells: set[str], name: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from ruleql import printer
 from ruleql.authoring.boxes import Boxes, tick_boxes
@@ -28,6 +29,7 @@ class Data:
         # The names of the decision and of a codebook's columns show which sheet and which row hold the header.
         self._embedded, self._mentioned = embedded, [decision] if decision and not decision.isdigit() else []
         self._mentioned += [column.name for column in expected[:_MOST_MENTIONED]]
+        self._files: Sequence[Data] = [self]
         self._open(source)
         top = self._top_rows()
         self.tool = recognised(top)
@@ -89,12 +91,34 @@ class Data:
         if self.markers:
             yield f"missing {printer.values(sorted(self.markers.values()))}  # remove any that is a real answer"
 
+    @cached_property
+    def boxes(self) -> list[Boxes]:
+        return tick_boxes(self.names, self.cells, self.are_filled_together)
+
+    def are_filled_together(self, columns: Sequence[int]) -> bool:
+        if len({self.cells[at].total() for at in columns}) > 1:
+            return False
+        if self.cells[columns[0]].total() == self.rows:
+            return True
+        return all(all(row.values()) or not any(row.values()) for row, _ in self.combinations(columns))
+
+    def combinations(self, columns: Sequence[int]) -> Iterator[tuple[dict[int, str], int]]:
+        """Each combination of these columns' cells, with its count. A cell that is no answer is blank."""
+        places = by_name([file.names for file in self._files])
+        for number, file in enumerate(self._files):
+            own = (places[column][number] for column in columns)
+            cells = ", ".join("NULL::VARCHAR" if at is None else f"c{at}" for at in own)
+            query = f"SELECT {cells}, count(*) FROM {file.relation.sql} GROUP BY ALL"
+            for *row, count in file.relation.rows("who was asked", query):
+                texts = ("" if fold(cell or "") in ("", *file.markers) else cell for cell in row)
+                yield dict(zip(columns, texts, strict=True)), count
+
     def boxes_named(self, name: str) -> Boxes | None:
         """The multi-select that a pattern or its question picks, unless a single column is meant."""
         found = set(self.columns.find(name))
         if len(found) == 1:
             return None
-        for boxes in tick_boxes(self.names, self.cells):
+        for boxes in self.boxes:
             question = boxes.question
             if found.issuperset(boxes.columns) or fold(name) in (fold(question), fold(short_name(question))):
                 return boxes
@@ -130,6 +154,7 @@ class Together(Data):
     """Several files' columns, matched by name as a profile matches them."""
 
     def __init__(self, files: Sequence[Data]) -> None:
+        self._files = files
         self.tool = files[0].tool if all(file.tool == files[0].tool for file in files) else NO_TOOL
         self.opened, self.rows = files[0].opened, sum(file.rows for file in files)
         self.markers = {key: text for file in files for key, text in file.markers.items()}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ruleql import printer
-from ruleql.authoring.boxes import Boxes, tick_boxes
+from ruleql.authoring.boxes import Boxes
 from ruleql.authoring.columns import Data
 from ruleql.authoring.guesses import Guess, guess
 from ruleql.authoring.labelled import labelled_guess
@@ -42,11 +42,7 @@ def weight_column(data: Data, decision: int | None) -> int | None:
 def guessed_entries(data: Data, used: set[int | None], decision: int | None) -> Iterator[Entry]:
     sets = {at: boxes for at, boxes in data.header.sets if decision not in boxes}
     used = used.union(*sets.values())
-    groups = {
-        boxes.columns[0]: boxes
-        for boxes in tick_boxes(data.names, data.cells)
-        if not {decision, *used} & set(boxes.columns)
-    }
+    groups = {boxes.columns[0]: boxes for boxes in data.boxes if not {decision, *used} & set(boxes.columns)}
     used = used.union(data.header.spare - sets.keys(), *(boxes.columns for boxes in groups.values()))
     boxed = {at for boxes in groups.values() for at in boxes.columns}
     summaries = {boxes.stem.removesuffix("/") for boxes in groups.values() if boxes.stem.endswith("/")}
@@ -78,12 +74,16 @@ def column_entry(data: Data, at: int, is_decision: bool) -> Entry:
 
 def _boxes(data: Data, boxes: Boxes, boxed: set[int]) -> Entry:
     first, last = boxes.columns[0], boxes.columns[-1]
-    matched = data.columns.matching(boxes.pattern).keys()
+    options = data.columns.matching(boxes.pattern)
+    matched = options.keys()
     if matched & boxed == set(boxes.columns):
         origin, beside = f"from columns {printer.quoted(boxes.pattern)}", matched - boxed
     else:
         origin, beside = f"from columns {first + 1}..{last + 1}", set(range(first, last)) - boxed
+        options = dict(enumerate(data.names))
     clauses = [f"ticked {printer.values(boxes.ticked)}"] if boxes.ticked else []
+    if boxes.typed:
+        clauses.append(f"typed {printer.values(options[at] for at in boxes.typed)}")
     comment, asked = f"{len(boxes.columns)} tick boxes", ""
     if boxes.says_no:
         clauses.append('empty {""}')

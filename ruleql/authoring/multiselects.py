@@ -16,6 +16,8 @@ _MOST_CELLS = 20_000
 _CODE = re.compile(r"[a-z0-9_]+")
 _PROSE = frozenset(re.findall(r"\w+", "a the and or of to in at for than i it is not no very less more strongly khong"))
 _FEWEST_TOGETHER = 4
+_CHANCE = 0.001
+_LINKING_WORDS = frozenset(re.findall(r"\S+", "and but or not such like including which with e.g. i.e. etc etc."))
 
 
 class Joined(NamedTuple):
@@ -120,12 +122,17 @@ def _reunited(answers: Mapping[tuple[str, ...], int]) -> dict[tuple[str, ...], i
     # Among one-word options, two words that only the same few people chose are most likely two more.
     options_are_words = 2 * sum(count for part, count in seen.items() if " " not in part) > seen.total()
 
+    people = sum(answers.values())
+
     def belong(first: str, second: str) -> bool:
         only_follows = before[second] == {first}
         # "Yes, always" and "Yes, sometimes": the head never stands alone, nor do its tails.
         heads = only_follows and all(other and before[other] == {first} for other in after[first])
         tails = after[first] == {second} and all(other and after[other] == {second} for other in before[second])
-        continues = only_follows and seen[second] > 1 and second[:1].islower() and first[:1].isupper()
+        reads_on = only_follows and seen[second] > 1 and second[:1].islower() and first[:1].isupper()
+        # What people write in comes last, and may by chance always follow the same option.
+        is_chance = after[second] == {""} and (seen[first] / people) ** seen[second] > _CHANCE
+        continues = reads_on and (not is_chance or second.partition(" ")[0] in _LINKING_WORDS)
         is_lone_pair = only_follows and after[first] == {second}
         are_two_names = is_lone_pair and options_are_words and " " not in first + second
         return continues or ((heads or tails) and not are_two_names)

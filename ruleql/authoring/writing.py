@@ -71,8 +71,9 @@ def _paragraphs(*paragraphs: Sequence[str]) -> list[str]:
 
 def _opening(plan: Plan) -> list[str]:
     about = shorten(" ".join(", ".join(path.name for path in plan.paths).split()))
+    columns = len(plan.data.names) - len(plan.data.header.sets)
     return [
-        f"# A first spec for {about}: {plan.data.rows:,} rows, {len(plan.data.names):,} columns.",
+        f"# A first spec for {about}: {plan.data.rows:,} rows, {columns:,} columns.",
         "# Everything here is a guess from the data. Read it, and change what is wrong.",
         *([f"# It is read as an export of {plan.data.tool.name}."] if plan.data.tool.name else []),
         *(f"# {line}" for note in plan.notes for line in note.splitlines()),

@@ -27,17 +27,18 @@ def column_marks(feature: Feature, columns: Sequence[Sequence[str]], place: str)
         # Some exports tick a box by repeating its option, which may well be "No".
         found = set(map(fold, cells))
         unticked = {""} if found - {""} == {fold(option)} and ("" in found or by_name) else NOT_TICKS
+        is_typed = fold(option) in feature.typed
         for cell in filter(None, cells):
             text = fold(cell)
-            is_tick = text not in unticked if ticked is None else text in ticked
+            is_tick = text not in unticked if ticked is None or is_typed else text in ticked
             is_missing = text in missing or cell == ERROR_CELL
             if mark := UNKNOWN_MARK if text in unknown else MISSING_MARK if is_missing else TICK * is_tick:
                 marks[-1].setdefault(mark, []).append(cell)
         ticks = sorted({fold(cell) for cell in marks[-1].get(TICK, ())})
-        if len(ticks) > 1 and ticked is None and fold(option) not in seen:
+        if len(ticks) > 1 and ticked is None and not is_typed and fold(option) not in seen:
             raise data_error(
                 f"option {option} of {feature.name} holds {listing(ticks, 4)}, and nothing says which is a tick",
-                f"add `ticked {{…}}` to {feature.name}, or `ignore` the column if it is free text",
+                f"add `ticked {{…}}` to {feature.name}; if people wrote in it, add `typed {{…}}` or `ignore` it",
                 place,
             )
         seen.add(fold(option))

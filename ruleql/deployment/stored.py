@@ -164,6 +164,7 @@ def _feature_json(feature: Feature) -> Json:
         "bounds": feature.bounds and [(end.number, end.inclusive) for end in feature.bounds],
         "when": _conditions_json(feature.when),
         "is_ranking": feature.is_ranking,
+        "typed": feature.typed,
         "codes": [(code.code, code.label, code.cell) for code in feature.codes if code.label],
     }
 
@@ -176,6 +177,7 @@ def _feature(stored: Json) -> Feature:
         domain=domain and tuple(Value(name, spellings) for name, spellings in domain),
         bounds=bounds and tuple(BinEnd(float(number), inclusive) for number, inclusive in bounds),
         when=_conditions(stored["when"]),
+        typed=tuple(stored.get("typed", ())),
         is_ranking=stored.get("is_ranking", False),
         codes=tuple(Code(*code) for code in stored.get("codes", ())),
     )

@@ -5,6 +5,7 @@ from fractions import Fraction
 from os.path import commonprefix
 
 from ruleql.codes import Codes
+from ruleql.diagnostics import suggestion
 from ruleql.language.columns import Binder
 from ruleql.language.labels import refuse_clashes, refuse_unclear_numbers, shown_by_label, with_labels
 from ruleql.language.problems import Problems, is_percent
@@ -71,6 +72,9 @@ def check_feature(
         feature = feature._replace(ticked=clause.texts)
         if feature.options is None:
             problems.add(clause.span, "`ticked` is for a set with one column an option", "add `from columns`")
+    if clause := clauses.get("typed"):
+        feature = feature._replace(typed=tuple(map(fold, clause.texts)))
+        _check_typed(clause, feature, problems)
     if "empty" in clauses and not feature.is_set:
         problems.add(clauses["empty"].span, "only a set can be empty", "add `set`, or write `missing {…}`")
     if feature.is_number and feature.is_set:
@@ -99,6 +103,15 @@ def check_feature(
             problems.add(clause.span, "`otherwise` needs a list of the expected values", "add `in {…}`")
         feature = _with_otherwise(feature, problems.choice(clause.words[0], ("other", "missing"), "fallback"))
     return feature
+
+
+def _check_typed(clause: Node, feature: Feature, problems: Problems) -> None:
+    if feature.options is None:
+        problems.add(clause.span, "`typed` is for a set with one column an option", "add `from columns`")
+    for word in clause.words if feature.options else ():
+        if fold(word.text) not in map(fold, feature.options or ()):
+            hint = suggestion(word.text, feature.options or ())
+            problems.undefined(word, f"{feature.name} has no option {word.text}", hint)
 
 
 def _labelled(feature: Feature, codes: Codes, name: Word, problems: Problems) -> Feature:

@@ -227,7 +227,8 @@ def test_a_codebook_shows_where_the_header_ends(write, top):
 def test_names_are_found_as_survey_tools_write_them(write, top):
     book = write("book.csv", "column,code,type\nQ1,1 = Yes | 2 = No,\nQ2,1 = Stew | 2 = Rice,multiple\n")
     found = counts(ruleql.run(ruleql.init(write("d.csv", top + "1,1,,pie\n1,1,1,\n2,,,jam\n" * 4), codebook=book)))
-    assert (found["Q1"], found["Q2"]) == ({"Yes": 8, "No": 4}, {"Stew": 8, "Rice": 4})
+    other = {"Other": 8} if "[other]" in top else {}
+    assert (found["Q1"], found["Q2"]) == ({"Yes": 8, "No": 4}, {"Stew": 8, "Rice": 4} | other)
 
 
 def test_questions_with_one_wording_take_their_columns_in_order(write):

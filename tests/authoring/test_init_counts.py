@@ -61,11 +61,43 @@ def objects(results):
 def test_each_tools_export_counts_as_it_was_made(drafted, export, tool, key, options, size):
     group = exports.people(size)
     spec, results = drafted(export(group))
-    shifts, ways = (found for found in counts(results).values() if not {"On foot", "a van"} & set(found) and found)
+    shifts, ways = (found for found in counts(results).values() if "a van" not in found and found)
     assert f"an export of {tool}." in spec and (key is None or f"key {key}" in spec)
     assert objects(results) == size
     assert shifts == Counter(person.shift for person in group)
+    if tool == "SurveyMonkey":
+        assert ways.pop("Other (please specify)") == sum(person.number % 4 == 1 for person in group)
     assert ways == Counter(options[way] for person in group for way in person.ways or ())
+
+
+@pytest.mark.parametrize(
+    ("other", "cells"),
+    [("By - Other (please specify)", ("Bus", "Car", "")), ("By [Other]", ("Yes", "Yes", "No"))],
+    ids=["SurveyMonkey", "LimeSurvey"],
+)
+@pytest.mark.parametrize("codebook", [None, "column,code,type\nBy,1 = Bus | 2 = Car,multiple\n"])
+def test_whoever_only_wrote_in_the_other_box_has_answered(drafted, write, other, cells, codebook):
+    bus, car, no = cells
+    names = [other.replace("Other (please specify)", way).replace("Other", way) for way in ("Bus", "Car")]
+    made = [row for n in range(8) for row in ([bus, no, ""], [bus, car, ""], [no, no, f"by way {n}"])]
+    _, results = drafted([[*names, other], *made], codebook=codebook and write("book.csv", codebook))
+    [found] = counts(results).values()
+    assert sorted(found.values()) == [8, 8, 16]
+    assert rows(results, "select answered, missing from features") == [(24, 0)]
+
+
+def test_a_grid_that_different_people_skipped_keeps_every_answer(drafted):
+    made = [["Yes", "No", "a"], ["", "Yes", "b"], ["Yes", "", "a"], ["No", "Yes", "b"]] * 3
+    _, results = drafted([["Own [Laptop]", "Own [Tablet]", "x"], *made])
+    assert list(counts(results).values()).count({"Yes": 6, "No": 3}) == 2
+
+
+def test_a_write_in_does_not_swallow_the_option_before_it(drafted):
+    cells = [*drawn(["Mail, Wiki", "Wiki", "Mail", "Chat, Wiki", "Chat, Mail"]), *["Mail, Wiki, own server"] * 2]
+    plans = [*drawn(["Mail, Wiki", "No", "Wiki"]), *["No, but I plan to"] * 2]
+    _, results = drafted(table(apps=cells, plans=plans))
+    assert counts(results)["apps"] == picks(cells, ", ")
+    assert counts(results)["plans"]["No, but I plan to"] == 2
 
 
 def test_several_exports_are_drafted_together(drafted):

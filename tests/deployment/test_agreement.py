@@ -30,6 +30,7 @@ PROFILE = r"""
     optional marks set bins {poor < 5, good}
     optional boxes from columns "box *" empty {""} missing {skip} when level >= 2.5
     optional wish first split "," in {"rice, fried", "cá", rice}
+    optional ways from columns "way *" ticked {y} typed {other}
     optional day
     optional tags set
     optional left
@@ -44,6 +45,7 @@ PREMISES = r"""
     / diet has "rice, fried" / diet has other / diet has any {"cá", 7} / diet is empty / marks has poor / marks lacks good
     / boxes has a / boxes has No / boxes is empty / boxes is missing / boxes is unknown / boxes lacks "b c"
     / day >= "2026-02-01" / tools has pen and fee < 1000 / wish = "rice, fried" / wish = rice / wish is missing
+    / ways has other / ways has bus / ways is missing
 """.split("/ ")  # noqa: SIM905
 WRITTEN = "\n".join(f"if {premise.strip()} then tags has t{at}" for at, premise in enumerate(PREMISES))
 SPEC = f"""
@@ -85,6 +87,8 @@ CHOICES = {
     "box b c": ["yes", "no", "no", "false", "*"],
     "box No": ["No", "", ""],
     "wish": ["rice, fried,cá", "cá , rice, fried", "rice,cá", "rice", "{cá, rice}", ",rice", "*", ""],
+    "way bus": ["y", "n", ""],
+    "way other": ["on foot", "xe đạp", "no", "", ""],
     "day": ["2026-01-31", "2026-02-01", "2026-02-01 08:00:00", "", "*"],
 }  # fmt: skip
 

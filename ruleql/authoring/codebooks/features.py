@@ -33,6 +33,7 @@ class Described(NamedTuple):
     separator: str = ""
     boxes: Mapping[int, Value] = {}
     ticked: tuple[str, ...] = ()
+    typed: tuple[int, ...] = ()
     is_number: bool = False
     misfits: tuple[Diagnostic, ...] = ()
 
@@ -43,7 +44,8 @@ class Described(NamedTuple):
     def answers(self, row: Mapping[int, str]) -> set[str]:
         """The folded items that a row gives."""
         if self.boxes:
-            return {fold(value.spellings[0]) for at, value in self.boxes.items() if fold(row[at]) in self.ticked}
+            chosen = (at for at in self.boxes if (row[at] if at in self.typed else fold(row[at]) in self.ticked))
+            return {fold(self.boxes[at].spellings[0]) for at in chosen}
         return set(map(fold, _items(row[self.entry.position], self.separator))) - set(map(fold, self.missing))
 
 
@@ -174,7 +176,8 @@ def _with_values(guessed: Guess, values: Iterable[Value]) -> Guess:
 
 def ticked(match: Match, data: Data) -> Described | None:
     """One column an option; None if the columns hold more than ticks, or no `from` picks just them."""
-    ticks = {at: set(map(fold, data.cells[at])) - _UNTICKED for at in match.boxes}
+    typed = [at for found in data.boxes for at in found.typed if at in match.boxes]
+    ticks = {at: set(map(fold, data.cells[at])) - _UNTICKED for at in match.boxes if at not in typed}
     marks = sorted(set().union(*ticks.values())) or ["1"]
     repeat_options = all(tick in fold(data.names[at]) for at, found in ticks.items() for tick in found)
     if any(len(found) > 1 for found in ticks.values()) or not (len(marks) == 1 or repeat_options):
@@ -195,7 +198,8 @@ def ticked(match: Match, data: Data) -> Described | None:
         misfits.append(Diagnostic(f"the codebook lacks the option {unlisted}; kept without a label"))
     if absent := listing(choice.code for choice in listed if choice not in choices):
         misfits.append(Diagnostic(f"the data has no column for the option {absent}"))
-    guessed = Guess(f"ticked {printer.values(marks)}", comment=f"{len(boxes)} tick boxes")
+    written_in = f" typed {printer.values(options[at] for at in typed)}" if typed else ""
+    guessed = Guess(f"ticked {printer.values(marks)}{written_in}", comment=f"{len(boxes)} tick boxes")
     entry = Entry(match.question.name, origin, _with_values(guessed, boxes.values()), first)
     values = {fold(match.boxes[at].code): value for at, value in boxes.items()}
-    return Described(entry, match.question, values, boxes=boxes, ticked=(*marks,), misfits=(*misfits,))
+    return Described(entry, match.question, values, boxes=boxes, ticked=(*marks,), typed=(*typed,), misfits=(*misfits,))

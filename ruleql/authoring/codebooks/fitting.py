@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from ruleql.authoring.boxes import tick_boxes
 from ruleql.authoring.codebooks import features, skips
 from ruleql.authoring.codebooks.features import Described
 from ruleql.authoring.codebooks.logic import Untranslatable
@@ -66,7 +65,7 @@ def misfit_lines(misfits: Misfits, translate: Callable[[str], str] = str) -> Ite
 def _loose_entries(plan: Plan, described: set[int]) -> dict[int, Entry]:
     """The plan's entries by position, with one for each column of the tick boxes that the codebook describes."""
     data, entries = plan.data, {entry.position: entry for entry in plan.entries}
-    groups = [boxes.columns for boxes in tick_boxes(data.names, data.cells) if not described.isdisjoint(boxes.columns)]
+    groups = [boxes.columns for boxes in data.boxes if not described.isdisjoint(boxes.columns)]
     grouped = {at for columns in groups for at in columns}
     loose = grouped.union(described - entries.keys()) - {*plan.identity.ids, plan.weight}
     return entries | {at: column_entry(data, at, at == plan.decided) for at in loose}
@@ -99,12 +98,12 @@ def _with_logic(described: Sequence[Described], plan: Plan) -> Iterator[Entry]:
         entry, logic = entries[asked.entry.position], asked.question.logic
         comments, is_settled = [entry.guess.comment, asked.question.remark], True
         try:
-            entry = entry._replace(when=skips.when(asked, earlier, names, plan.files)) if logic else entry
+            entry = entry._replace(when=skips.when(asked, earlier, names, plan.data)) if logic else entry
         except Untranslatable as reason:
             comments.append(f"asked if {logic} (no `when`: {reason})")
             is_settled = False
         is_full = all(plan.data.cells[at].total() == plan.data.rows for at in asked.columns)
-        if asked.boxes and is_settled and (is_full or skips.has_row_of_noes(asked, plan.files)):
+        if asked.boxes and is_settled and (is_full or skips.has_row_of_noes(asked, plan.data)):
             entry = _with_empty_answer(entry, plan.data)
         comment = printable(tidy("; ".join(filter(None, comments))))
         yield entry._replace(guess=entry.guess._replace(comment=comment))

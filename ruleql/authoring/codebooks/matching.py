@@ -5,12 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 from os.path import commonprefix
 from typing import NamedTuple
 
-from ruleql.authoring.boxes import tick_boxes
 from ruleql.authoring.codebooks.questions import Choice, Kind, Question
 from ruleql.authoring.columns import Data
 from ruleql.text import fold
 
-_BEFORE_OPTION = r"___|[/_.\[]| - | \(choice="
+_BEFORE_OPTION = r"___|[/_.]| ?\[| - | \(choice="
 
 
 class Match(NamedTuple):
@@ -44,7 +43,9 @@ def matches(questions: Sequence[Question], data: Data) -> list[Match]:
         stem, boxes = _boxes(question, free, data) if question.kind is Kind.MULTIPLE else ("", {})
         free = {at: header for at, header in free.items() if at not in boxes} if boxes else free
         matched.append(Match(question, columns.pop(question.name, None), boxes, stem))
-    return _with_boxes_joined(matched, data)
+    matched = _with_boxes_joined(matched, data)
+    taken = {at for match in matched for at in match.columns}
+    return [_with_other_box(match, data, taken) for match in matched]
 
 
 def _rivals(question: Question, questions: Sequence[Question], placed: Collection[str]) -> int:
@@ -84,7 +85,7 @@ def _boxes(question: Question, headers: dict[int, str], data: Data) -> tuple[str
         for at in headers:
             if found := header.fullmatch(data.names[at]):
                 stem, joint, option = found.groups()
-                option = option.removesuffix({" (choice=": ")", "[": "]"}.get(joint.lower(), ""))
+                option = option.removesuffix({"=": ")", "[": "]"}.get(joint[-1], ""))
                 # The wording may follow, from a second row of the header.
                 option = option if fold(option) in choices else option.partition(" - ")[0]
                 # After other joints, an unknown ending is more likely a question of its own, or a write-in.
@@ -102,7 +103,7 @@ def _option_keys(choice: Choice) -> Iterator[str]:
 
 def _with_boxes_joined(matched: list[Match], data: Data) -> list[Match]:
     """Tick boxes that a codebook lists one by one, with no word for an unticked one, stay one question."""
-    for boxes in tick_boxes(data.names, data.cells):
+    for boxes in data.boxes:
         parts = [match for match in matched if match.column in boxes.columns]
         if not parts or any(len(m.question.choices) > 1 or m.question.kind is not Kind.UNSAID for m in parts):
             continue
@@ -118,6 +119,13 @@ def _with_boxes_joined(matched: list[Match], data: Data) -> list[Match]:
         joined = Match(question, None, options, boxes.stem)
         matched = [joined if match is parts[0] else match for match in matched if match not in parts[1:]]
     return matched
+
+
+def _with_other_box(match: Match, data: Data, taken: set[int]) -> Match:
+    """Codebooks seldom list the box that people write in, though it is an option as the others are."""
+    beside = (boxes for boxes in data.boxes if not match.boxes.keys().isdisjoint(boxes.columns))
+    typed = {at: Choice("Other", "") for boxes in beside for at in boxes.typed if at not in taken}
+    return match._replace(boxes={**match.boxes, **typed})
 
 
 def _box_label(question: Question, shared: str) -> str:

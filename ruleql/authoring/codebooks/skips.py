@@ -2,14 +2,13 @@
 
 import operator
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from ruleql import printer
 from ruleql.authoring.codebooks.features import Described
 from ruleql.authoring.codebooks.logic import Test, Untranslatable, tests_of
 from ruleql.authoring.columns import Data
-from ruleql.header import by_name
 from ruleql.model import Value
 from ruleql.text import NUMBER, fold, number_text
 
@@ -31,13 +30,13 @@ class _Condition(NamedTuple):
     """For those who gave some answer."""
 
 
-def when(asked: Described, earlier: Mapping[str, Described], names: Mapping[int, str], files: Sequence[Data]) -> str:
+def when(asked: Described, earlier: Mapping[str, Described], names: Mapping[int, str], data: Data) -> str:
     """`earlier` has the questions before this one, by folded name, so that no `when` depends on itself."""
     conditions = [_condition(test, earlier) for test in tests_of(asked.question.logic)]
     columns = sorted({at for part in (asked, *(condition.about for condition in conditions)) for at in part.columns})
     discarded = sum(
         count
-        for row, count in _rows(files, columns)
+        for row, count in data.combinations(columns)
         if asked.answers(row) and not all(_is_met(condition, row) for condition in conditions)
     )
     premise = " and ".join(f"{printer.word(names[part.about.entry.position])} {part.text}" for part in conditions)
@@ -46,10 +45,11 @@ def when(asked: Described, earlier: Mapping[str, Described], names: Mapping[int,
     return premise
 
 
-def has_row_of_noes(asked: Described, files: Sequence[Data]) -> bool:
+def has_row_of_noes(asked: Described, data: Data) -> bool:
     """Whether someone said no to every box, and everyone has either all of them written out or none."""
-    rows = [row for row, _ in _rows(files, asked.columns) if any(row.values())]
-    return all(all(row.values()) for row in rows) and not all(map(asked.answers, rows))
+    rows = [row for row, _ in data.combinations(asked.columns) if any(row.values())]
+    boxes = [at for at in asked.columns if at not in asked.typed]
+    return all(row[at] for row in rows for at in boxes) and not all(map(asked.answers, rows))
 
 
 def _is_met(condition: _Condition, row: Mapping[int, str]) -> bool:
@@ -96,14 +96,3 @@ def _on_number(test: Test, about: Described) -> _Condition:
     written = list(map(number_text, limits))
     text = f"in {printer.values(written)}" if len(limits) > 1 else f"{test.operator} {written[0]}"
     return _Condition(about, text, lambda given: any(compare(float(n), limit) for n in given for limit in limits))
-
-
-def _rows(files: Sequence[Data], columns: Sequence[int]) -> Iterator[tuple[dict[int, str], int]]:
-    """Each combination of these columns' cells, with its count. A cell that is no answer is blank."""
-    places = by_name([file.names for file in files])
-    for number, file in enumerate(files):
-        cells = ", ".join("NULL::VARCHAR" if (at := places[column][number]) is None else f"c{at}" for column in columns)
-        query = f"SELECT {cells}, count(*) FROM {file.relation.sql} GROUP BY ALL"
-        for *row, count in file.relation.rows("who was asked", query):
-            texts = ("" if not cell or fold(cell) in file.markers else cell for cell in row)
-            yield dict(zip(columns, texts, strict=True)), count

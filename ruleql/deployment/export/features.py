@@ -43,7 +43,7 @@ class ExportedFeature:
                 is_ranking=feature.is_ranking,
             )
         else:
-            named = [*map(fold, (*feature.missing, *feature.unknown, *(feature.ticked or NOT_TICKS)))]
+            named = [*map(fold, (*feature.missing, *feature.unknown, *(feature.ticked or ()), *NOT_TICKS))]
             for column, option in zip(feature.columns, feature.options, strict=True):
                 self.raw_cells[column] = Cell(engine.identifier(steps.new_name(f"{name}_{option}")), named)
 
@@ -66,7 +66,7 @@ class ExportedFeature:
         return f"coalesce(nullif({chosen}, ''), {item('')})"
 
     def _is_ticked(self, box: str, option: str, step: str) -> str:
-        if self.feature.ticked is not None:
+        if self.feature.ticked is not None and option not in self.feature.typed:
             return among(self.engine, box, filter(None, map(fold, self.feature.ticked)))
         is_ticked = f"NOT {among(self.engine, box, sorted(NOT_TICKS))}"
         if option not in NOT_TICKS:
