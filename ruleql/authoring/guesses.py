@@ -105,7 +105,7 @@ def _text(name: str, values: Counter[str], is_decision: bool) -> Guess:
 
 
 def _how_many(counts: list[int], kind: str) -> str:
-    rare = f", {counts.count(1):,} of them given only once; `refine` merges rare ones" if 1 in counts else ""
+    rare = f", {counts.count(1):,} of them given only once" if 1 in counts else ""
     return f"{len(counts):,} {kind}{rare}"
 
 

@@ -179,7 +179,8 @@ def check_domain(members: Node, problems: Problems) -> Domain:
         name, spelt = spelling(member.texts[0]), member.words[1:] or member.words
         if name in values or name in ("", "*"):
             reason = "is listed twice" if name in values else "stands for no answer, and cannot be a value"
-            problems.add(member.span, f"{name or 'a blank'} {reason}", "remove it")
+            shown = name or '""'
+            problems.add(member.span, f"{shown} {reason}", "remove it")
             continue
         for word in spelt:
             if (owner := owners.setdefault(spelling(word.text), name)) != name:

@@ -300,6 +300,8 @@ class Section(NamedTuple):
     """Without the names that the spec gives."""
     shorter: Iterable[Sequence[Block]] = ()
     """Ever shorter summaries, for a brief that would pass one page."""
+    link: str = ""
+    """For the top of the page, where the title has a name from the spec."""
     terms: Sequence[str] = ()
     """The technical words in its body, by their keys in the glossary."""
 

@@ -1,6 +1,9 @@
 """Stored conditions, and how they read in the questions' own words."""
 
+import re
 from collections.abc import Iterable
+from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from ruleql.report.reading import Reading
@@ -14,6 +17,13 @@ _LONGEST_QUESTION = 140
 _LONGEST_BRIEF_QUESTION = 45
 _LOWER, _UPPER = (">", ">="), ("<", "<=")
 _LAST_WORDS = {"has all": "and", "!=": "nor", "lacks": "nor"}
+_LONGEST_STEM = 60
+_GRID_ROW = re.compile(r"(?P<stem>.{75,}?) (- |(?=\[.+\]$))(?P<row>.+)")
+_INSTRUCTION = re.compile(
+    r"(?<=\S)\s*[(\[]?\b(please )?(select|check|tick|choose|mark) all (that|which) appl(y|ies)\.?[)\]]?\.?"
+    r"|(?<=\S)\s*\((có thể )?chọn nhiều[^)]*\)",
+    re.I,
+)
 
 
 class StoredCondition(NamedTuple):
@@ -60,7 +70,7 @@ class Phrases:
     def answer(self, feature: str, value: str) -> str:
         """That of a segment."""
         key = "op has" if self._features.get(feature, {}).get("kind") == "set" else "op ="
-        return self._say(key, question=self.question(feature), values=shorten(value, 80))
+        return self._say(key, question=self.question(feature), values=_answer(value))
 
     def outcome(self) -> str:
         """The question of the decision."""
@@ -79,7 +89,7 @@ class Phrases:
         return self._reading.amounts(self._reading.tables[self._table]["profile"], feature)
 
     def premise(self, texts: list[str]) -> list[str]:
-        """A phrase for each condition, but one for the two ends of an interval."""
+        """A phrase for each condition, but one for the two ends of an interval, or for options of one question."""
         waiting = list(texts)
         phrases: list[str] = []
         while waiting and len(phrases) < _MOST_PHRASES:
@@ -87,9 +97,23 @@ class Phrases:
             if waiting and (interval := self._interval(text, waiting[0])):
                 phrases.append(interval)
                 del waiting[0]
+            elif len(same := [text, *takewhile(partial(self._are_options, text), waiting)]) > 1:
+                phrases.append(self._options(same))
+                del waiting[: len(same) - 1]
             else:
                 phrases.append(self.condition(text))
         return phrases + ([f"… (+{len(waiting)})"] if waiting else [])
+
+    def _are_options(self, first: str, second: str) -> bool:
+        """Whether both say that an option of one question is chosen, or both that one is not."""
+        one, other = self._conditions.get(first), self._conditions.get(second)
+        return bool(one and other and one.operator in ("has", "lacks") and one[:2] == other[:2])
+
+    def _options(self, texts: list[str]) -> str:
+        first = self._conditions[texts[0]]
+        values = [value for text in texts for value in self._values(self._conditions[text])]
+        listed = self._say.series(values, last=_LAST_WORDS.get(first.operator, "and"))
+        return self._say(f"op {first.operator}", question=self.question(first.feature), values=listed)
 
     def _interval(self, first: str, second: str) -> str | None:
         lower, upper = self._conditions.get(first), self._conditions.get(second)
@@ -121,7 +145,7 @@ class Phrases:
     def _values(self, condition: StoredCondition) -> list[str]:
         if self._is_number(condition):
             return [self.amounts(condition.feature).exact(float(value)) for value in condition.values]
-        return [shorten(value, 80) for value in condition.values]
+        return list(map(_answer, condition.values))
 
     def _bound(self, condition: StoredCondition) -> str:
         return self._say(f"bound {condition.operator}", limit=self._values(condition)[0])
@@ -132,8 +156,14 @@ class Phrases:
 
 def quoted_question(feature: str, question: str, is_brief: bool) -> str:
     """In a brief report, a long question goes by its feature's name."""
+    question = _INSTRUCTION.sub("", question)
     is_too_long = is_brief and len(question) > _LONGEST_BRIEF_QUESTION
     return _quotation(feature if is_too_long else question)
+
+
+def _answer(value: str) -> str:
+    """One of several words would run into its sentence."""
+    return f"‘{shorten(value, 80)}’" if value.count(" ") > 1 else shorten(value, 80)
 
 
 def _is_numeric(condition: StoredCondition) -> bool:
@@ -143,6 +173,8 @@ def _is_numeric(condition: StoredCondition) -> bool:
 
 def _quotation(question: str) -> str:
     """A long question loses its middle, since the rows of a grid differ only at the end."""
+    if grid := _GRID_ROW.fullmatch(question):
+        question = f"{grid['stem'][:_LONGEST_STEM].rpartition(' ')[0]} … {grid['row']}"
     if len(question) <= _LONGEST_QUESTION:
         return f"“{question}”"
     head = question[:80].rpartition(" ")[0]

@@ -80,6 +80,7 @@ def reports(results, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
     results.to_html(folder / "students.html")
     ruleql.run(f'use "{SPECS / "university.rql"}"\nreduce Advising').to_html(folder / "university.html", "vi")
+    ruleql.run(f'use "{SPECS / "implications.rql"}"').to_html(folder / "skills.html")
     return folder
 
 
@@ -259,6 +260,17 @@ def test_no_label_is_clipped_or_small_at_either_width(page, reports, name):
         page.set_viewport_size({"width": width, "height": 800})
         assert page.evaluate(ILLEGIBLE) == []
         assert set(page.evaluate(excess)) == {0}
+
+
+@pytest.mark.parametrize("name", ["students", "university", "skills"])
+def test_no_label_is_clipped_or_small_on_paper(page, reports, name):
+    page.goto((reports / f"{name}.html").as_uri())
+    page.emulate_media(media="print")
+    # A4 within its margins.
+    page.set_viewport_size({"width": 703, "height": 1000})
+    faults = page.evaluate(ILLEGIBLE)
+    page.emulate_media(media="null")
+    assert faults == []
 
 
 def test_print_keeps_and_names_the_filter(page, results):

@@ -31,7 +31,7 @@ def test_a_cut_is_stated(monkeypatch):
     for title, keys in lists(results):
         assert int(re.findall(r"\d+", title)[-1]) == len(keys)
     assert all(
-        said in page(results) for said in ("only the first 5 are here", "lists of people are cut", "class_members")
+        said in page(results) for said in ("only the first 5 are here", "lists of people are cut", "list them all")
     )
 
 

@@ -189,3 +189,14 @@ def test_results_that_are_all_hidden_do_not_ask_for_a_statement():
     results = ruleql.run(spec, rows=False)
     for text in (terminal(results), page(results)):
         assert "too few people" in text and "Add `evaluate`" not in text
+
+
+def test_a_long_question_is_named_once_and_without_its_instruction(run, write):
+    cells = ["a;b,yes"] * 30 + ["a,no", "b,no", "c,no"] * 30
+    write("d.csv", "\n".join(["Which ones? (Select all that apply.),y", *cells]))
+    results = run("""
+        source s = "d.csv"
+        profile P from s { optional f from column 1 set; optional y }
+        table T from P { conditions f; decision y }
+        rules r from T { method search; conclude {yes} }""")
+    assert "“Which ones?” includes a and b" in results.text()

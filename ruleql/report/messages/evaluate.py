@@ -2,6 +2,11 @@
 
 MESSAGES = {
     "features": ("Features of {name}", "Các câu hỏi của {name}"),
+    "features_summary all": (
+        "All {n} questions judged tell {they} apart.",
+        "Cả {n} câu hỏi được xét đều giúp phân biệt người trả lời.",
+    ),
+    "and_nothing_else": ("{answer} and nothing else", "chỉ {answer}"),
     "features_summary": (
         "{keep} of the {n:question|questions} judged tell {they} apart.",
         "{keep} trong {n} câu hỏi được xét giúp phân biệt người trả lời.",

@@ -31,12 +31,12 @@ MESSAGES = {
         "Danh sách đếm theo dòng; một dòng có thể ứng với nhiều người.",
     ),
     "members of rules": (
-        "Some lists of people are cut or left out, for lack of room. For a whole one, give `ruleql sql` the query `select object from data.{table} where …`, with the rule's `predicate` from the table `rules`.",
-        "Vì thiếu chỗ, một số danh sách bị cắt bớt hoặc lược bỏ. Để lấy đủ, hãy chạy `ruleql sql` với câu `select object from data.{table} where …`, điền `predicate` của luật trong bảng `rules`.",
+        "Some lists of people are cut or left out, for lack of room. Whoever made this report can list them whole.",
+        "Một số danh sách bị cắt bớt hoặc lược đi vì không đủ chỗ. Người lập báo cáo có thể xuất danh sách đầy đủ.",
     ),
     "members of group": (
-        "The table `class_members` has all whom the rules were found on, under class_id {number}.",
-        "Bảng `class_members` có đủ những người được dùng để tìm luật, với `class_id` là {number}.",
+        "Whoever made this report can list them all: this is class {number}.",
+        "Người lập báo cáo có thể xuất danh sách đầy đủ: đây là lớp số {number}.",
     ),
     "groups order": (
         "The members of a group share an answer to every question. First come the groups where most often {conclusion}[, which holds for {base:~%} overall].",

@@ -11,7 +11,7 @@ MESSAGES = {
         "Thẻ điểm trống: không tìm được luật nào dự báo việc {outcome} tốt hơn đoán ngẫu nhiên. Mọi đối tượng có nguy cơ như nhau.",
     ),
     "card_learnt": (
-        "It was learnt on {n:~person|people}[, of which {base:~%} had this outcome].",
+        "It was learnt on {n:~person|people}[; {base:~%} had this outcome].",
         "Thẻ điểm được xây dựng từ {n:~} đối tượng[, trong đó {base:~%} có kết quả này].",
     ),
     "card_learnt weighted": (

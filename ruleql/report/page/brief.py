@@ -23,6 +23,7 @@ class _Summary:
         self.title = section.summary_title or section.title
         self.blocks = section.summary
         self.may_shrink = True
+        self.worth = 2 if section.is_answer else 1
         self._shorter = iter(section.shorter)
 
     @property
@@ -44,20 +45,44 @@ def brief(say: Wording, sections: Sequence[Section]) -> Iterator[Content]:
     if say.rounded_to:
         caveats.append(say("rounded", step=say.rounded_to))
     shown = _fitted(summaries, _LINES_ON_A_SHEET - _text_lines(" ".join(caveats), _LETTERS_IN_A_LINE))
+    _drop_repeated_cautions(shown)
     for title, same in groupby(shown, lambda summary: summary.title):
-        distinct = dict.fromkeys(elements(summary.blocks) for summary in same)
-        yield tag("div.summary", tag("h3", title), distinct)
+        yield tag("div.summary", tag("h3", title), elements(_joined(say, [summary.blocks for summary in same])))
     if left_out := len(summaries) - len(shown):
         caveats.insert(0, say("more_sections", n=left_out))
     yield elements([Sentence(" ".join(caveats), "quiet")])
 
 
+def _drop_repeated_cautions(summaries: list[_Summary]) -> None:
+    said: list[Block] = []
+    for summary in summaries:
+        summary.blocks = [block for block in summary.blocks if block not in said]
+        said += [block for block in summary.blocks if _is_caution(block)]
+
+
+def _is_caution(block: Block) -> bool:
+    """One that names its question, and so means the same wherever it stands."""
+    return isinstance(block, Sentence) and block.tone == "caution" and "“" in block.text
+
+
+def _joined(say: Wording, summaries: list[Sequence[Block]]) -> Iterator[Block]:
+    """Those with one title. What one of them has just said is not said again."""
+    heading = None
+    for at, summary in enumerate(summaries):
+        for block in summary if summary not in summaries[:at] else ():
+            if isinstance(block, blocks.Heading):
+                yield block._replace(text=say("outcome again")) if block == heading else block
+                heading = block
+            else:
+                yield block
+
+
 def _fitted(summaries: list[_Summary], room: float) -> list[_Summary]:
-    """The longest gives way first. Once none can, the last ones are left to their own sections."""
+    """The longest for its worth gives way first. Once none can, the last ones are left to their own sections."""
     shown = list(summaries)
     while sum(summary.lines for summary in shown) > room:
         if shrinking := [summary for summary in shown if summary.may_shrink]:
-            max(shrinking, key=lambda summary: summary.lines).shrink()
+            max(shrinking, key=lambda summary: summary.lines / summary.worth).shrink()
         elif len(shown) > 1:
             shown.pop()
         else:

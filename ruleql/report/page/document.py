@@ -41,12 +41,18 @@ def page(results: StoredResults, language: str) -> str:
 
     title = re.sub(r"[-_]+", " ", run["spec_name"].removesuffix(".rql")).capitalize()
     made = say("made", version=run["ruleql_version"], when=f"{run['started_at']:%Y-%m-%d %H:%M}")
-    links = [tag("a", heading, href=f"#s{at}") for at, heading in enumerate(titles)]
+    names = _numbered([titles[0], *(section.link or section.title for section in sections)])
+    links = [tag("a", name, href=f"#s{at}") for at, name in enumerate(names)]
     header = tag("header", tag("h1", title), tag("p.quiet", made), tag("nav", links, aria_label=say("contents")))
     main = [tag("section", tag("h2", titles[at]), content, id=f"s{at}") for at, content in enumerate(contents)]
     script = _asset("page.js")
     body = tag("body", header, tag("main", main), tag("script", script))
     return "<!doctype html>\n" + tag("html", _head(title, script), body, lang=say.language) + "\n"
+
+
+def _numbered(names: list[str]) -> list[str]:
+    """Those that repeat."""
+    return [f"{name} {names[: at + 1].count(name)}" if names.count(name) > 1 else name for at, name in enumerate(names)]
 
 
 def _asset(name: str) -> Markup:

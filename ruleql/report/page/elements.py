@@ -11,9 +11,11 @@ from ruleql.report.blocks import Block
 from ruleql.report.page import drawings
 from ruleql.report.page.dendrogram import dendrogram
 from ruleql.report.page.markup import Content, Markup, join, tag
-from ruleql.report.page.tables import badge, control, explorer, plain_table, toned
+from ruleql.report.page.tables import badge, control, explorer, phrase, plain_table, toned
 from ruleql.text import shorten
 
+_LONGEST_NOTE = 24
+"""Of a bar. A longer one gets a row of its own."""
 _TOKEN_TAGS: tuple[tuple[Any, str], ...] = ((Comment, "i"), (Keyword, "b"), (String, "span"))
 
 
@@ -65,22 +67,23 @@ def _listing(listing: blocks.Listing) -> Content:
     if not listing.items:
         return None
     items = [
-        tag("li", tag(toned("span", item.tone), item.text), elements(item.body), value=item.number)
+        tag("li", tag(toned("span", item.tone), phrase(item.text)), elements(item.body), value=item.number)
         for item in listing.items
     ]
     return tag("ul" if listing.items[0].number is None else "ol", items)
 
 
-def _bar(bar: blocks.Bar, mark: float | None) -> Markup:
+def _bar(bar: blocks.Bar, mark: float | None) -> Content:
     fill = tag("i", style=f"width:{bar.length:.1%}") if bar.length else None
     line = None if mark is None else tag("b", style=f"left:{mark:.1%}")
-    return tag(
-        toned("tr", bar.tone),
-        tag("th", shorten(bar.label, 90), tag("small", bar.note) if bar.note else None, scope="row"),
+    row, note, is_long = toned("tr", bar.tone), tag("small", bar.note), len(bar.note) > _LONGEST_NOTE
+    cells = [
+        tag("th", shorten(bar.label, 90), note if bar.note and not is_long else None, scope="row"),
         tag("td.bar", tag("div", fill, line, aria_hidden="true")),
         tag("td", bar.share),
         tag("td.quiet", bar.people),
-    )
+    ]
+    return tag(row, cells), tag(row, tag("td", note, colspan=len(cells))) if is_long else None
 
 
 def _rate(bar: blocks.Bar) -> Markup:

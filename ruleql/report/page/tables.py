@@ -1,5 +1,6 @@
 """Tables as HTML: to sort and search, and with rows that are filtered and open."""
 
+import re
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -8,6 +9,8 @@ from ruleql.report.page.markup import Content, Markup, tag
 from ruleql.text import NUMBER, without_middle
 
 _OPTION_LETTERS = 160
+_QUOTATION = re.compile("(“[^“”]{6,}”)")
+_LONG_QUOTATIONS = 90
 _Key = TypeVar("_Key")
 
 
@@ -17,6 +20,14 @@ def toned(name: str, tone: Tone) -> str:
 
 def badge(verdict: Badge | None) -> Content:
     return tag(toned("span.badge", verdict.tone), verdict.text) if verdict else None
+
+
+def phrase(text: str) -> Content:
+    """Long questions step back, so that the answers between them can be found."""
+    parts = _QUOTATION.split(text)
+    if sum(map(len, parts[1::2])) < _LONG_QUOTATIONS:
+        return text
+    return [tag("span.asked", part) if at % 2 else part for at, part in enumerate(parts)]
 
 
 def control(prompt: str, field: Markup) -> Markup:
@@ -100,7 +111,7 @@ def _head(column: Column) -> Markup:
 
 
 def _cell(column: Column, cell: Cell, opens: bool = False, is_labelled: bool = False) -> Markup:
-    content = cell.content if isinstance(cell.content, str) else badge(cell.content)
+    content = phrase(cell.content) if isinstance(cell.content, str) else badge(cell.content)
     return tag(
         "td.text" if column.is_text else "td",
         tag("details", tag("summary", content)) if opens else content,

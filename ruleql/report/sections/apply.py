@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from ruleql.report.blocks import Block, Section, Sentence
+from ruleql.report.blocks import Block, Listing, Section, Sentence
 from ruleql.report.reading import Reading, Record, ratio
 from ruleql.report.sections.suggestions import suggestions
 from ruleql.report.wording import Wording
 
 _MOST_APPLICATIONS = 40
+_MOST_IN_BRIEF = 3
 
 
 def sections(whole: Reading) -> Iterator[Section]:
@@ -22,8 +23,12 @@ def sections(whole: Reading) -> Iterator[Section]:
         title = reading.say("application", name=applied["rule_set"], source=applied["source"])
         summary: list[Block] = [Sentence(" ".join(said))]
         body = summary + (list(suggestions(reading, applied, part["table_name"])) if part else [])
+        if isinstance(predicted := body[-1], Listing) and len(body) == 2 and len(predicted.items) <= _MOST_IN_BRIEF:
+            summary = body
         summary_title = reading.say("brief applied", source=applied["source"])
-        yield Section(title, body, summary, is_answer=True, summary_title=summary_title)
+        yield Section(
+            title, body, summary, is_answer=True, summary_title=summary_title, link=reading.say("link applied")
+        )
 
 
 def _overall_part(reading: Reading, applied: Record) -> Record | None:

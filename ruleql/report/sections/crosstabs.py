@@ -28,7 +28,14 @@ def sections(whole: Reading) -> Iterator[Section]:
         body += tables
         summaries = map(differences.summary, _SUMMARY_SIZES)
         title = say("crosstab", name=layout.profile)
-        yield Section(title, body, next(summaries), summary_title=differences.summary_title(), shorter=summaries)
+        yield Section(
+            title,
+            body,
+            next(summaries),
+            summary_title=differences.summary_title(),
+            shorter=summaries,
+            link=reading.say("link crosstab"),
+        )
 
 
 def _key(say: Wording) -> list[Block]:

@@ -20,7 +20,7 @@ from ruleql.report.blocks import (
 )
 from ruleql.report.evidence import weighting
 from ruleql.report.reading import Reading, Record, grouped, ratio
-from ruleql.report.sections.form import FormAdvice
+from ruleql.report.sections.form import FormAdvice, whole_answer
 from ruleql.report.sections.numbers import number_charts
 from ruleql.report.sections.other_values import other_values
 from ruleql.report.sections.pruning import Pruning
@@ -94,12 +94,16 @@ def _section(reading: Reading, profile: Record, features: list[Record], most: in
         body += _segments(reading, profile, is_weighted)
     summaries = advice.summaries(opening)
     title = say("features", name=name)
-    return Section(title, body, next(summaries), summary_title=say("brief form"), shorter=summaries)
+    return Section(
+        title, body, next(summaries), summary_title=say("brief form"), shorter=summaries, link=say("link questions")
+    )
 
 
 def _opening(say: Wording, features: list[Record]) -> str:
     verdicts = [feature["verdict"] for feature in features if feature["verdict"] != "mandatory"]
     useful = sum(verdict not in IDLE_VERDICTS for verdict in verdicts)
+    if useful == len(verdicts) > 1:
+        return say("features_summary all", n=useful)
     return say("features_summary", keep=useful, n=len(verdicts)) if verdicts else ""
 
 
@@ -185,7 +189,7 @@ def _advice(reading: Reading, feature: Record, is_number: bool) -> str:
         key = f"{verdict} without share"
     elif is_number and top is not None and verdict in ("useful", "informative", "useless"):
         key = f"{verdict} number"
-    top = say("top_hidden") if top is None else shorten(top) or say("nothing_chosen")
+    top = say("top_hidden") if top is None else whole_answer(say, feature, shorten(top))
     advice = say(key, share=share, theta=feature["theta"], top=top, predicts=feature["predicts"] or say("an_outcome"))
     if feature["conclusive"] is False and verdict in ("useful", "useless"):
         advice += " " + say("inconclusive")

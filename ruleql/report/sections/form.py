@@ -8,6 +8,7 @@ from ruleql.report.blocks import Block, Heading, Sentence, bullets
 from ruleql.report.phrases import Phrases, quoted_question
 from ruleql.report.reading import Reading, Record, grouped
 from ruleql.report.sections.pruning import Pruning
+from ruleql.report.wording import Wording
 from ruleql.text import shorten
 
 _SUMMARY_SIZES = (14, 10, 7, 5, 3, 1)
@@ -42,6 +43,13 @@ _USED = """
     UNION SELECT by_feature FROM crosstab_groups WHERE profile = $1
     UNION SELECT by_feature FROM profiles WHERE profile = $1
 """
+
+
+def whole_answer(say: Wording, feature: Record, text: str) -> str:
+    """A set's commonest answer is a combination, whose share is not that of its options."""
+    if not text:
+        return say("nothing_chosen")
+    return say("and_nothing_else", answer=text) if feature["is_set"] else text
 
 
 class FormAdvice:
@@ -106,7 +114,7 @@ class FormAdvice:
         # A rounded share may seem to be within the limit.
         if top is None or say.rounded_to:
             return say("idle alike")
-        answer = f"“{shorten(top)}”" if top else say("nothing_chosen")
+        answer = whole_answer(say, feature, top and f"“{shorten(top)}”")
         return say("idle dominated", share=feature["top_share"], top=answer)
 
     def _predicted(self, conclusion: str | None) -> str:

@@ -22,6 +22,7 @@ def sections(whole: Reading) -> Iterator[Section]:
         section = Section(
             title=reading.say("reduction", name=table),
             body=[],
+            link=reading.say("link reduction"),
             summary_title=reading.say("brief reduction", outcome=phrases.outcome()),
         )
         if reason := _why_it_proves_nothing(reading, phrases, reduction):

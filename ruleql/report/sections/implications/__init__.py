@@ -69,6 +69,7 @@ def _section(reading: Reading, settings: Record) -> Section:
         summary=next(summaries),
         caveat=say("not_causes"),
         summary_title=say("brief implications"),
+        link=say("link implications"),
         shorter=summaries,
         terms=["intensity", "index"],
     )

@@ -65,6 +65,7 @@ def _section(reading: Reading, parts: list[Record], warnings: list[str], sharing
         is_answer=True,
         caveat=say("not_causes"),
         summary_title=say("brief rules", outcome=phrases.outcome()),
+        link=say("link rules"),
         shorter=versions,
         terms=_terms(reading, chosen),
     )

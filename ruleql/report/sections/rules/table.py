@@ -8,14 +8,14 @@ from ruleql.report.rule_texts import RuleTexts
 from ruleql.report.sections.rules.choice import ChosenRules
 from ruleql.report.sections.rules.entries import Entries
 from ruleql.report.wording import Wording
-from ruleql.sql.dialects import DUCKDB
 from ruleql.text import shorten
 
 _FEWEST_PLOTTED = 3
 _FEWEST_SEARCHED = 6
 _TEXT_COLUMNS = ("premise", "conclusion", "trust")
 _LOWEST_FIRST = ("rank", "index")
-_LEAST_LETTERS = {"premise": 24, "conclusion": 11, "matches": 12, "people": 12}
+_LEAST_LETTERS = {"premise": 24}
+_MOST_CONCLUSION_LETTERS = 20
 _INTERVALS = 4
 _TICK_PERCENTS = (0.001, 0.01, 0.025, 0.1, 0.25, 0.5, 1, 2, 5, 10, 20, 25)
 
@@ -32,7 +32,7 @@ def rule_table(reading: Reading, rules: ChosenRules, sharing: int) -> Iterator[B
         plot = _plot(say, texts, shown) if part["segment"] is None else None
         yield Explorer(_table(reading, texts, rules, shown), entries.all, entries.filters(), plot)
         if entries.lacks_members:
-            yield Sentence(say("members of rules", table=DUCKDB.identifier(part["table_name"])), "quiet")
+            yield Sentence(say("members of rules"), "quiet")
     if any(rule["unknown"] for rule in shown):
         yield Sentence(say("unknown_key"), "quiet")
     if len(shown) < rules.stored:
@@ -43,9 +43,10 @@ def rule_table(reading: Reading, rules: ChosenRules, sharing: int) -> Iterator[B
 def _table(reading: Reading, texts: RuleTexts, rules: ChosenRules, shown: list[Record]) -> Table:
     say = reading.say
     rows = [_cells(say, texts, rule, rules) for rule in shown]
+    longest = max(len(rule["decision"]) for rule in shown)
+    least = _LEAST_LETTERS | {"conclusion": min(longest + 2, _MOST_CONCLUSION_LETTERS)}
     columns = [
-        Column(say(f"head {key}"), key in _TEXT_COLUMNS, _LEAST_LETTERS.get(key, 0), key in _LOWEST_FIRST)
-        for key in rows[0]
+        Column(say(f"head {key}"), key in _TEXT_COLUMNS, least.get(key, 0), key in _LOWEST_FIRST) for key in rows[0]
     ]
     prompt = say("search_rules") if len(rows) >= _FEWEST_SEARCHED else ""
     return Table(say("rules", name=rules.part["rule_set"]), columns, [list(cells.values()) for cells in rows], prompt)
@@ -65,9 +66,7 @@ def _cells(say: Wording, texts: RuleTexts, rule: Record, rules: ChosenRules) -> 
         "premise": Cell(shorten(texts.premise(rule), 600)),
         "conclusion": Cell(shorten(rule["decision"])),
     }
-    unknown = say("unknown_count", n=rule["unknown"]) if rule["unknown"] else None
-    against = None if rules.is_weighted else say("counterexamples", n=rule["counterexamples"] or 0, objects=None)
-    remarks = "; ".join(filter(None, [unknown, against]))
+    remarks = say("unknown_count", n=rule["unknown"]) if rule["unknown"] else ""
     if rules.is_weighted:
         cells["people"] = Cell(say.short_count(rule["people"]), remarks, rule["people"] or 0)
     else:

@@ -47,6 +47,7 @@ def _section(reading: Reading, card: StoredCard, checks: list[Check], left_out: 
         summary=list(_summary(reading, card, checks)),
         is_answer=True,
         caveat=say("not_causes"),
+        link=say("link scorecard"),
         summary_title=say("brief scorecard"),
     )
 

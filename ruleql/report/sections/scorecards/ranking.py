@@ -25,7 +25,7 @@ def ranking_section(reading: Reading, card: StoredCard, own_checks: list[Check],
     if card.is_empty or not scoring["people"]:
         key = "scored empty" if card.is_empty else "applied to few"
         only = [Sentence(say(key, n=scoring["people"]), "caution")]
-        return Section(title, only, only, is_answer=True, summary_title=summary_title)
+        return Section(title, only, only, is_answer=True, summary_title=summary_title, link=say("link scored"))
     is_training = is_training_data(reading, card, source)
     check = None if is_training else source_check(reading, card, scoring)
     # What happened to these very objects outweighs any earlier check.
@@ -43,7 +43,7 @@ def ranking_section(reading: Reading, card: StoredCard, own_checks: list[Check],
         body += [Heading(say("check source", source=source)), *check_blocks(reading, card, check)]
         summary += [] if scoring["selected_known"] else [headline(say, card, check)]
         summary += [*verdict(say, check), *group_warnings(reading, card, check)]
-    return Section(title, body, summary, is_answer=True, summary_title=summary_title)
+    return Section(title, body, summary, is_answer=True, summary_title=summary_title, link=say("link scored"))
 
 
 def _cautions(reading: Reading, card: StoredCard, checks: list[Check], source: str) -> Iterator[str]:
