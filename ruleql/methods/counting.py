@@ -9,6 +9,7 @@ import numpy as np
 from ruleql import limits
 from ruleql.diagnostics import limit_error
 from ruleql.methods import bits
+from ruleql.methods.kernels import counting
 from ruleql.methods.mass import Mass
 from ruleql.methods.sets import Array, Sets, batches, in_parallel, ranges, sort_pairs
 
@@ -72,8 +73,6 @@ class Bitsets:
         threads: int,
     ) -> None:
         """`codes` has each row's answers, and `shape` the numbers of conditions and of strata."""
-        from ruleql.methods.kernels import counting
-
         if shape[0] * bits.words_for(len(strata)) * 8 > limits.SEARCH_BYTES:
             raise limit_error(
                 f"{shape[0]:,} conditions over {len(strata):,} objects do not fit a search",
@@ -123,8 +122,6 @@ class Bitsets:
         return int(self._spans[:, 2].max()) + 1
 
     def count(self, extensions: Extensions) -> Mass:
-        from ruleql.methods.kernels import counting
-
         prefixes, starts, sizes, lasts = (np.array(array, np.int64) for array in extensions[:4])
         ends, floor = np.cumsum(sizes), np.array(extensions.floor, float)
         out = np.zeros((sizes.sum(), self._strata, self._masses.shape[1]))
@@ -132,7 +129,8 @@ class Bitsets:
 
         def count(part: slice) -> None:
             into = out[ends[part.start] - sizes[part.start] : ends[part.stop - 1]]
-            counting.count(*rows, floor, prefixes[part], starts[part], sizes[part], lasts, into)
+            premises = prefixes[part], starts[part], sizes[part], lasts
+            counting.count(*rows, floor, *premises, into, *counting.count_scratch())
 
         # Parts are kept short, so that threads stay evenly loaded and Ctrl-C is heard.
         words = self._bits.shape[1] + 1
@@ -141,10 +139,10 @@ class Bitsets:
         return Mass(out)
 
     def fill(self, cubes: Cubes) -> Array:
-        from ruleql.methods.kernels import counting
-
         prefixes, axes, offsets = (np.array(array, np.int64) for array in cubes)
         out = np.zeros((len(prefixes), self._strata, self._masses.shape[1], offsets[-1]))
         rows = self._bits, self._alive, self._spans, self._masses
-        counting.histograms(*rows, self._bins, self._widths, prefixes, axes, offsets, out)
+        counting.histograms(
+            *rows, self._bins, self._widths, prefixes, axes, offsets, out, *counting.histogram_scratch()
+        )
         return out

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from ruleql import warmup
 from ruleql.dataset.sample import Sample
 from ruleql.methods.counting import Bitsets, Counter
 from ruleql.methods.evidence import SIGNIFICANCE
+from ruleql.methods.kernels import testing
 from ruleql.methods.mass import Mass
 from ruleql.methods.measures import comparable
 from ruleql.methods.search.pool import Pool
@@ -125,18 +125,14 @@ class _Searcher:
             from ruleql.mining.cluster import ClusterCounter
 
             counter = ClusterCounter(sample, features, conditions.marks, strata, shape)
-            warmup.finish()
             return counter, counter.narrowed
         rows = sample.rows(features)
         decisions, *codes = rows.codes(features)
-        warmup.finish()
         bitsets = Bitsets(conditions.marks, codes, strata[decisions], rows.mass, shape, self.search.threads)
         return bitsets, lambda stratum, covered: bitsets.narrowed(stratum, first_matches(covered, rows) < 0)
 
 
 def _is_reliable(search: Search, rule: Found) -> bool:
-    from ruleql.methods.kernels import testing
-
     passes: Array = np.empty(1, bool)
     level = float(search.levels[(rule.premises >= 0).sum()])
     testing.significant(np.ascontiguousarray(rule.masses), search.among, float(search.independence), level, passes)

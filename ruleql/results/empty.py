@@ -1,14 +1,11 @@
 """An empty results file. Defining its tables and comments takes a seventh of a small run, so a copy is kept."""
 
-import os
-import shutil
-from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
 
 import duckdb
 
-from ruleql.cache import cache_file
+from ruleql.cache import keep, kept
 from ruleql.results import schema
 from ruleql.sql.dialects import DUCKDB
 
@@ -20,19 +17,10 @@ def attach_empty(connection: duckdb.DuckDBPyConnection, path: Path, weighted: bo
     """Makes the file, and attaches and uses it under the name `results`."""
     definition = schema.definition(weighted)
     attach = f"ATTACH {DUCKDB.literal(str(path))} AS results ({_OPTIONS}); USE results"
-    kept = cache_file(f"empty-{duckdb.__version__}-{crc32(definition.encode()):x}")
-    if kept:
-        with suppress(OSError, duckdb.IOException):
-            shutil.copyfile(kept, path)
-            connection.execute(attach)
-            return
-    path.unlink(missing_ok=True)
-    connection.execute(f"{attach}; BEGIN; {definition}; COMMIT; USE memory; CHECKPOINT results; DETACH results")
-    if kept:
-        unfinished = kept.with_name(f"{kept.name}.{os.urandom(4).hex()}")
-        with suppress(OSError):
-            try:
-                os.replace(shutil.copyfile(path, unfinished), kept)
-            finally:
-                unfinished.unlink(missing_ok=True)
+    name = f"empty-{duckdb.__version__}-{crc32(definition.encode()):x}"
+    if content := kept(name):
+        path.write_bytes(content)
+    else:
+        connection.execute(f"{attach}; BEGIN; {definition}; COMMIT; USE memory; CHECKPOINT results; DETACH results")
+        keep(name, path.read_bytes())
     connection.execute(attach)

@@ -61,10 +61,5 @@ def run(spec: Spec, catalogue: Catalogue, target: Path, keeps_rows: bool, progre
 
 
 def _warm_up(spec: Spec) -> None:
-    if any(rules.method.is_search for rules in spec.rule_sets.values()):
-        with_numbers = any(f.is_number for table in spec.tables.values() for f in table.profile.features.values())
-        warmup.start(lambda: import_module("ruleql.methods.search.running").load_kernels(with_numbers))
-    if spec.scorecards:
-        warmup.start(lambda: import_module("ruleql.methods.scoring.learning").load_kernels())
     if spec.implications or any(rules.law != "normal" for rules in spec.rule_sets.values()):
         warmup.start(lambda: import_module("scipy.special"))

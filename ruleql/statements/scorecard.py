@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleql import conditions, limits, warmup
+from ruleql import conditions, limits
 from ruleql.conditions import Condition
 from ruleql.dataset.rows import Rows
 from ruleql.dataset.sample import Sample
@@ -59,7 +59,6 @@ class _Learning:
         if self.by:
             self.sample.segment_values(self.by)
         self._fetch_columns()
-        warmup.finish()
         fits = in_parallel(self._fit, [None, *range(settings.folds)], self.table.population.embedded.threads)
         card = context.cards[settings.name] = next(fit for fit in fits if isinstance(fit, Card))
         self._store(card)

@@ -13,6 +13,16 @@ _TILE = 512
 """Words at a time: a tile of every condition stays in the second-level cache."""
 
 
+def count_scratch() -> tuple[Array, Array]:
+    """The last arguments of `count`."""
+    return np.empty(_TILE, np.uint64), np.empty(_TILE + 1, np.int64)
+
+
+def histogram_scratch() -> tuple[Array, Array, Array]:
+    """The last arguments of `histograms`."""
+    return np.empty(_TILE, np.uint64), np.empty(_TILE * 64, np.uint32), np.empty(_TILE * 64, np.uint32)
+
+
 @compiled
 def mark(bits: Array, positions: Array, codes: Array, starts: Array, sizes: Array, conditions: Array) -> None:
     """Sets each row's bit in every condition that its answer satisfies."""
@@ -64,12 +74,12 @@ def count(
     sizes: Array,
     lasts: Array,
     out: Array,
+    shared: Array,
+    occupied: Array,
 ) -> None:
     """Adds up the rows of each premise into `out`, which is (premises, strata, parts). Prefix p is extended by each
     of `lasts[starts[p]:][:sizes[p]]` in turn. A premise whose first stratum has fewer people or less weight than
     the `floor` is not counted in the others."""
-    shared = np.empty(_TILE, np.uint64)
-    occupied = np.empty(_TILE + 1, np.int64)
     weight = out.shape[2] // 2
     for span in range(len(spans)):
         stratum = spans[span, 2]
@@ -133,13 +143,14 @@ def histograms(
     axes: Array,
     offsets: Array,
     out: Array,
+    shared: Array,
+    rows: Array,
+    lines: Array,
 ) -> None:
     """Adds up the rows of each prefix in the cells of some cubes, into `out`: (prefixes, strata, parts, cells).
 
     `bins` is (numbers, rows), with values below each number's width. Cube c has the numbers `axes[c]`, and
     starts at the cell `offsets[c]`."""
-    shared = np.empty(_TILE, np.uint64)
-    rows, lines = np.empty(_TILE * 64, np.uint32), np.empty(_TILE * 64, np.uint32)
     leading = axes.shape[1] - 1
     for prefix in range(len(prefixes)):
         for span in range(len(spans)):

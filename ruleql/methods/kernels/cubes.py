@@ -16,6 +16,17 @@ from ruleql.methods.kernels.testing import (
 from ruleql.methods.sets import Array
 
 
+def box_scratch(counts: Array, depth: int, offsets: Array, widths: Array) -> tuple[Array, ...]:
+    """The last arguments of `best_boxes`."""
+    plane = int(widths.max()) ** 2
+    sizes, strides = np.empty(depth, np.int64), np.empty(depth, np.int64)
+    everyone = np.empty((len(counts), counts.shape[2], np.diff(offsets).max()))
+    planes, hits = np.zeros((4, plane)), np.empty((plane, 2), np.int64)
+    box, wider = np.empty((depth, 2), np.int64), np.empty((depth, 2), np.int64)
+    merits, boxes = np.empty((3**depth, 3)), np.empty((3**depth, depth, 2), np.int64)
+    return sizes, strides, everyone, planes, hits, box, wider, merits, boxes
+
+
 @compiled
 def best_boxes(
     counts: Array,
@@ -31,6 +42,15 @@ def best_boxes(
     keeps_one: bool,
     found: Array,
     found_masses: Array,
+    sizes: Array,
+    strides: Array,
+    everyone: Array,
+    planes: Array,
+    hits: Array,
+    box: Array,
+    wider: Array,
+    merits: Array,
+    boxes: Array,
 ) -> int:
     """Writes the best rule of each family whose index is within the threshold, and gives how many there are.
 
@@ -42,15 +62,9 @@ def best_boxes(
     keeps_one     whether only the very best rule matters, so that each find tightens the threshold
     found         (rules, 3 + 2 × axes): the target, the cube, the conclusion, and each axis' low and high
     found_masses  (rules, 2, 3)
+    sizes, …      from `box_scratch`
     """
     depth, written = axes.shape[1], 0
-    widest = widths.max()
-    sizes, strides = np.empty(depth, np.int64), np.empty(depth, np.int64)
-    everyone = np.empty((len(counts), counts.shape[2], np.diff(offsets).max()))
-    planes = np.zeros((4, widest * widest))
-    hits = np.empty((widest * widest, 2), np.int64)
-    box, wider = np.empty((depth, 2), np.int64), np.empty((depth, 2), np.int64)
-    merits, boxes = np.empty((3**depth, 3)), np.empty((3**depth, depth, 2), np.int64)
     for cube in range(len(axes)):
         cells = counts[:, :, :, offsets[cube] : offsets[cube + 1]]
         stride = 1

@@ -12,10 +12,9 @@ _ONE = np.uint64(1)
 
 
 @compiled
-def index_rows(slots: Array, layout: Array, bits: Array, starts: Array, listed: Array) -> None:
+def index_rows(slots: Array, layout: Array, bits: Array, ends: Array, listed: Array) -> None:
     """From each row's slot on each axis: the rows of each slot as `bits`, and for each row the slots that are
-    not its axes' usual ones, as `listed[starts[row]:starts[row + 1]]`."""
-    ends = starts[:-1].copy()
+    not its axes' usual ones, in `listed`. `ends` has where each row's begin, and afterwards where they end."""
     for axis in range(len(slots)):
         start, usual = layout[axis, START], layout[axis, USUAL]
         for row in range(slots.shape[1]):
@@ -27,12 +26,13 @@ def index_rows(slots: Array, layout: Array, bits: Array, starts: Array, listed: 
 
 
 @compiled
-def rule_rows(bits: Array, layout: Array, axes: Array, masks: Array, out: Array) -> None:
-    """The rows of each rule. `axes` and `masks` are (rules, conditions), with a mask of 0 for no condition."""
-    admitted = np.empty(bits.shape[1], np.uint64)
+def rule_rows(bits: Array, layout: Array, axes: Array, masks: Array, out: Array, admitted: Array) -> None:
+    """The rows of each rule. `axes` and `masks` are (rules, conditions), with a mask of 0 for no condition.
+    `admitted` is room for the rows of one."""
     for rule in range(len(axes)):
         rows = out[rule]
-        rows[:] = bits[-1]
+        for at in range(len(rows)):
+            rows[at] = bits[-1, at]
         for condition in range(axes.shape[1]):
             axis, mask = axes[rule, condition], masks[rule, condition]
             if mask == 0:
@@ -102,14 +102,23 @@ def _offer(
 
 @compiled
 def best_conditions(
-    sums: Array, layout: Array, wholes: Array, ridge: float, value_cost: float, longest: int, best: Array, masks: Array
+    sums: Array,
+    layout: Array,
+    wholes: Array,
+    ridge: float,
+    value_cost: float,
+    longest: int,
+    best: Array,
+    masks: Array,
+    order: Array,
+    ratios: Array,
 ) -> None:
     """For each histogram and axis, the two conditions whose rule would gain most, by the score test.
 
     `wholes` has for each the curvature of the smallest group in the model that holds its rows. `best` is
     (histograms, axes, 2, 3), for the merit, the gradient and the curvature, and `masks` is (histograms, axes, 2).
-    A list has at most `longest` values, and each past the first costs `value_cost`."""
-    order, ratios = np.empty(64, np.int64), np.empty(64)
+    A list has at most `longest` values, and each past the first costs `value_cost`. `order` and `ratios` are room
+    for the slots of one axis."""
     for which in range(len(sums)):
         frame = sums[which, -1, 1], wholes[which], ridge
         for axis in range(len(layout)):

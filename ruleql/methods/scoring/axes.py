@@ -89,7 +89,7 @@ class SlottedRows:
         self._starts = np.append(0, np.cumsum((slots != usual[:, None]).sum(axis=0))).astype(np.uint64)
         self._listed = np.empty(self._starts[-1], np.uint32)
         self._bits = np.zeros((self._slots + 1, bits.words_for(self.length)), np.uint64)
-        kernel.index_rows(slots, self.layout, self._bits, self._starts, self._listed)
+        kernel.index_rows(slots, self.layout, self._bits, self._starts[:-1].copy(), self._listed)
         self._bits[-1] = bits.pack(np.ones(self.length, bool))
 
     def rows_of(self, rules: Sequence[Rule]) -> Array:
@@ -98,7 +98,8 @@ class SlottedRows:
         padded = np.array([[*rule, *[(0, 0)] * (width - len(rule))] for rule in rules], np.uint64)
         axes, masks = padded.reshape(len(rules), width, 2).transpose(2, 0, 1)
         rows = np.empty((len(rules), self._bits.shape[1]), np.uint64)
-        kernel.rule_rows(self._bits, self.layout, np.array(axes, np.int64, order="C"), masks.copy(), rows)
+        scratch = np.empty(self._bits.shape[1], np.uint64)
+        kernel.rule_rows(self._bits, self.layout, np.array(axes, np.int64, order="C"), masks.copy(), rows, scratch)
         return rows
 
     def histograms(self, rows: Array, slopes: Array) -> Array:
@@ -112,7 +113,10 @@ class SlottedRows:
     ) -> tuple[Array, Array]:
         """As the kernel of that name gives them."""
         best, masks = np.zeros((len(sums), len(self.axes), 2, 3)), np.zeros((len(sums), len(self.axes), 2), np.uint64)
-        kernel.best_conditions(sums, self.layout, wholes, float(ridge), float(value_cost), longest, best, masks)
+        scratch = np.empty(64, np.int64), np.empty(64)
+        kernel.best_conditions(
+            sums, self.layout, wholes, float(ridge), float(value_cost), longest, best, masks, *scratch
+        )
         return best, masks
 
     def length_of(self, rule: Rule) -> int:

@@ -14,7 +14,7 @@ import numpy as np
 
 from ruleql.methods import bits
 from ruleql.methods.kernels import scoring as kernel
-from ruleql.methods.scoring.axes import Axis, Rule, SlottedRows
+from ruleql.methods.scoring.axes import Rule, SlottedRows
 from ruleql.methods.scoring.gate import chance_signals, signal
 from ruleql.methods.scoring.logistic import Logistic
 from ruleql.methods.sets import Array
@@ -170,9 +170,3 @@ class Learner:
             return None
         masks[axis] = masks.get(axis, mask) & mask
         return tuple(sorted(masks.items()))
-
-
-def load_kernels() -> None:
-    """Loads the compiled code, which otherwise happens at its first call."""
-    rows = SlottedRows([Axis(2, 0, False, False)], np.array([[0, 1]], np.uint8) + np.uint8(kernel.FIRST_SLOT))
-    Learner(rows, np.array([[1.0, 0.0], [1.0, 1.0]]), np.ones(2), 1).learn(1)

@@ -12,6 +12,7 @@ import numpy as np
 from ruleql import limits
 from ruleql.diagnostics import LimitError, limit_error
 from ruleql.methods.counting import Counter, Extensions
+from ruleql.methods.kernels import testing
 from ruleql.methods.mass import Mass
 from ruleql.methods.measures import Counts, implication_index, is_confident
 from ruleql.methods.search.pool import SLACK, Pool
@@ -157,8 +158,6 @@ class Levels:
             start, step = start + step, step * 4
 
     def _significant(self, masses: Array, strata: Array, length: int) -> Array | slice:
-        from ruleql.methods.kernels import testing
-
         if (level := float(self.search.levels[length])) >= 1:
             return slice(None)
         passes = np.empty(len(masses), bool)
@@ -166,8 +165,6 @@ class Levels:
         return np.flatnonzero(passes)
 
     def _not_redundant(self, rules: Found) -> Found:
-        from ruleql.methods.kernels import testing
-
         length, people = rules.premises.shape[1], float(self.search.everyone.people)
         subsets = (list(kept) for size in range(length - 1, 0, -1) for kept in combinations(range(length), size))
         for kept in subsets:

@@ -12,6 +12,7 @@ import numpy as np
 
 from ruleql import limits
 from ruleql.methods.counting import Counter, Cubes
+from ruleql.methods.kernels.cubes import best_boxes, box_scratch
 from ruleql.methods.mass import Mass
 from ruleql.methods.search.levels import Levels, scores_of, too_large
 from ruleql.methods.search.pool import SLACK, Pool
@@ -86,13 +87,12 @@ class NumberSearch:
             yield every[first], subsets.reshape(len(some), -1)
 
     def _search(self, cubes: Cubes, subsets: Array, length: int) -> None:
-        from ruleql.methods.kernels.cubes import best_boxes
-
         search, depth = self.search, cubes.axes.shape[1]
         most = len(subsets) * len(cubes.axes) * len(search.totals) * 3**depth
         found, masses = np.empty((most, 3 + 2 * depth), np.int64), np.empty((most, 2, 3))
+        counts = self.counter.fill(cubes)
         written = best_boxes(
-            self.counter.fill(cubes),
+            counts,
             cubes.axes,
             cubes.offsets,
             self._widths,
@@ -105,6 +105,7 @@ class NumberSearch:
             self.pool.best == 1,
             found,
             masses,
+            *box_scratch(counts, depth, cubes.offsets, self._widths),
         )
         if written:
             masses = masses[:written, :, : search.everyone.parts.shape[-1]]
