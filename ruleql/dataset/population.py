@@ -135,9 +135,19 @@ class Population:
         query = self.coding()
         # Grouping loses the order of the rows, and so do large lookups, which are joins.
         is_shuffled = self.profile.grouped or self.embedded.has_joins
+        if self.is_reused and is_embedded and relation.table and not is_shuffled and self.profile.cluster_by is None:
+            return self._numbered_once_kept(relation)
         order = " ORDER BY n" if self.is_reused and is_embedded and is_shuffled else ""
         coded = relation.derive(query + order, keep=self.is_reused and is_near)
         return self.fetched(coded) if self.is_reused and not is_near else coded
+
+    def _numbered_once_kept(self, relation: Relation) -> Relation:
+        """Numbering the rows while they are coded would leave that to a single thread."""
+        later = {"n": "rowid + 1"} | ({} if self.profile.key else {"object": "CAST(rowid + 1 AS VARCHAR)"})
+        cells = ", ".join(f"{sql} AS {name}" for name, (sql, _) in self.coded_columns.items() if name not in later)
+        kept = relation.derive(f"SELECT {cells} FROM {relation.table}", keep=True)
+        numbers = ", ".join(f"{sql} AS {name}" for name, sql in later.items())
+        return kept._replace(sql=f"(SELECT {numbers}, * FROM {kept.sql})")
 
     def fetched(self, relation: Relation) -> Relation:
         """Some of the coded objects in the embedded engine."""

@@ -99,11 +99,11 @@ class Catalogue:
                 return Labelled(source, path, self.embedded)
         return Delimited(source, path, self.embedded, mentioned)
 
-    def relation(self, name: str, columns: Sequence[int] | None = None, once: bool = False) -> Relation:
+    def relation(self, name: str, columns: Sequence[int] | None = None, streams: bool = False) -> Relation:
         """The first call reads the source, and so must ask for every column that will be needed."""
         if name not in self._relations:
             everything = range(len(self.header(name).names))
-            self._relations[name] = self.opened[name].relation(columns or everything, once)
+            self._relations[name] = self.opened[name].relation(columns or everything, streams)
         return self._relations[name]
 
     def rows_read(self, name: str) -> int | None:

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from itertools import count
 from pathlib import Path
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import duckdb
 import numpy as np
@@ -16,6 +16,7 @@ from ruleql.duck import Array, connect, holding
 from ruleql.locks import restore_read_lock
 from ruleql.sql.dialects import DUCKDB, Dialect
 
+T = TypeVar("T")
 Row = tuple[Any, ...]
 Log = Callable[[str, str], None]
 """Takes a query's purpose and its SQL."""
@@ -177,18 +178,21 @@ class Relation(NamedTuple):
     repair: Callable[[], None] | None = None
     """Puts a slower, more forgiving reader behind the same SQL."""
     table: str | None = None
-    """The same rows without `n`, if that is quicker to plan."""
+    """The same rows without `n`, if that is quicker. In the embedded engine, `n` is a row's place there."""
     doubles: frozenset[int] = frozenset()
     """The columns `c7` that the source stores as doubles, and that are also there as such, under `d7`."""
 
     def rows(self, purpose: str, sql: str) -> list[Row]:
+        return self._repairing(self.database.rows, self.database.note(purpose, sql))
+
+    def _repairing(self, run: Callable[[str], T], sql: str) -> T:
         try:
-            return self.database.rows(self.database.note(purpose, sql))
+            return run(sql)
         except (duckdb.InvalidInputException, duckdb.ConversionException):
             if not self.repair:
                 raise
         self.repair()
-        return self.database.rows(sql)
+        return run(sql)
 
     def where(self, test: str) -> "Relation":
         return self._replace(
@@ -197,7 +201,7 @@ class Relation(NamedTuple):
 
     def derive(self, sql: str, *, keep: bool = False) -> "Relation":
         if keep:
-            return self._replace(sql=self.database.keep(sql), table=None, one_scan=False)
+            return self._replace(sql=self._repairing(self.database.keep, sql), table=None, one_scan=False)
         # What a view works out would be worked out again at every scan.
         return self._replace(sql=self.database.view(sql), table=None, one_scan=self.database.dialect.has_grouping_sets)
 

@@ -37,6 +37,8 @@ _SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.I)
 _LEAST_BUFFER, _BUFFER = 2_100_000, 16_000_000
 _MARK = "\ufeff"
 _SMALL_FILE = 100_000
+# Up to here a table of the text is quicker than a scan that groups every column at once.
+_MOST_KEPT_BYTES, _MOST_KEPT_COLUMNS = 8_000_000, 100
 _SAMPLE_CHARACTERS = 4_000_000
 _LONGEST_LINE = 64 * limits.CELL_CHARACTERS
 
@@ -192,21 +194,26 @@ class Delimited(Grid):
         """The number of lines above the first row of data."""
         return self._preamble + [0, *self._reading.ends][min(self.layout.body, len(self._reading.ends))]
 
-    def relation(self, columns: Sequence[int], once: bool) -> Relation:
+    def relation(self, columns: Sequence[int], streams: bool) -> Relation:
         database, names = self.database, ", ".join(f"c{column}" for column in columns)
         if self._body is None and self._looks_clean():
-            if once:
-                view = database.view(f"SELECT row_number() OVER () AS n, {names} FROM {self._direct()}")
-
-                def repair() -> None:
-                    database.rows(f"CREATE OR REPLACE VIEW {view} AS SELECT rowid + 1 AS n, * FROM {self._tidied()}")
-
-                return Relation(database, view, self.place, one_scan=True, repair=repair)
+            if streams and (self._text.stat().st_size > _MOST_KEPT_BYTES or len(columns) > _MOST_KEPT_COLUMNS):
+                return self._streamed(names)
             try:
                 return database.numbered(database.keep(f"SELECT {names} FROM {self._direct()}"), self.place)
             except (duckdb.InvalidInputException, duckdb.ConversionException):
                 pass
         return database.numbered(self._tidied(), self.place)
+
+    def _streamed(self, names: str) -> Relation:
+        database = self.database
+        cells = database.view(f"SELECT {names} FROM {self._direct()}")
+        numbered = database.view(f"SELECT row_number() OVER () AS n, * FROM {cells}")
+
+        def repair() -> None:
+            database.rows(f"CREATE OR REPLACE VIEW {cells} AS SELECT {names} FROM {self._tidied()}")
+
+        return Relation(database, numbered, self.place, one_scan=True, repair=repair, table=cells)
 
     def place(self, row: int) -> str:
         self._tidied()

@@ -46,7 +46,7 @@ class FrameTable(Typed):
         self.describe(database, copy, names or given)
         self.header = self.header._replace(lists=self.header.lists | lists)
 
-    def relation(self, columns: Sequence[int], once: bool) -> Relation:
+    def relation(self, columns: Sequence[int], streams: bool) -> Relation:
         view = self.database.view(f"SELECT rowid + 1 AS n, {self.cells(columns)} FROM {self._table}")
         return Relation(self.database, view, self.place)
 

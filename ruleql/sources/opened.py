@@ -36,8 +36,9 @@ class Opened(ABC):
         self.remarks: list[Remark] = []
 
     @abstractmethod
-    def relation(self, columns: Sequence[int], once: bool) -> Relation:
-        """These columns as text, named `c` and their position. `once` promises a single query."""
+    def relation(self, columns: Sequence[int], streams: bool) -> Relation:
+        """These columns as text, named `c` and their position. `streams` promises so few queries that a file is
+        quicker read again than kept."""
 
     def verify_unchanged(self) -> None:  # noqa: B027
         """Raises if what was read may be a mixture of two versions."""

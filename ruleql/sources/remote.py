@@ -39,7 +39,7 @@ class RemoteTable(Opened):
         names, self._cells, lists = zip(*columns, strict=True)
         self.header = Header(self.named(names), frozenset(at for at, is_list in enumerate(lists) if is_list))
 
-    def relation(self, columns: Sequence[int], once: bool) -> Relation:
+    def relation(self, columns: Sequence[int], streams: bool) -> Relation:
         cells = ", ".join(f"{self._cells[column]} AS c{column}" for column in columns)
         view = self.database.view(f"SELECT {self.database.row_number} AS n, {cells} FROM {self._table}")
         unnumbered = self.database.view(f"SELECT {cells} FROM {self._table}")

@@ -28,7 +28,7 @@ class Stacked(Opened):
         self.header, self._stack = stack.header, stack
         self._members, self._rows_of, self._embedded = members, rows_of, embedded
 
-    def relation(self, columns: Sequence[int], once: bool) -> Relation:
+    def relation(self, columns: Sequence[int], streams: bool) -> Relation:
         parts = list(map(self._rows_of, self._stack.sources))
         if len({id(part.database) for part in parts}) > 1:
             parts = [self._brought_here(number, part, columns) for number, part in enumerate(parts)]

@@ -53,7 +53,7 @@ class Typed(Opened):
     def cells(self, columns: Sequence[int]) -> str:
         return ", ".join(f"{self._cells[column]} AS c{column}" for column in columns)
 
-    def relation(self, columns: Sequence[int], once: bool) -> Relation:
+    def relation(self, columns: Sequence[int], streams: bool) -> Relation:
         with self.reading():
             table = self.database.keep(f"SELECT {self.cells(columns)} FROM {self._table}")
         return self.database.numbered(table, self.place)
@@ -93,7 +93,7 @@ class Parquet(Typed, OpenedFile):
             self._hides_row_number = any(name.lower() == "file_row_number" for name, *_ in described)
             self.describe(database, table)
 
-    def relation(self, columns: Sequence[int], once: bool) -> Relation:
+    def relation(self, columns: Sequence[int], streams: bool) -> Relation:
         # It is a column store already, and a copy of it would only cost time and memory.
         number = "row_number() OVER ()" if self._hides_row_number else "file_row_number + 1"
         # Writing a weight as text and reading it back would take half of every pass.

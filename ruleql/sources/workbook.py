@@ -103,7 +103,7 @@ class Workbook(Grid):
             shown = {sheet.name: sheet.visible for sheet in book.sheets_metadata}
         return shown[name] != calamine.SheetVisibleEnum.Visible
 
-    def relation(self, columns: Sequence[int], once: bool) -> Relation:
+    def relation(self, columns: Sequence[int], streams: bool) -> Relation:
         if self._body is None:
             body = self.database.keep(f"FROM {self._cells} WHERE line > {(self.source.skip or 0) + self.layout.body}")
             self.database.rows(f"DROP TABLE {self._cells}")

@@ -43,8 +43,8 @@ class RunInputs:
             self.progress(f"Reading {profile.source}")
             is_reused = profile.is_applied or any(table.profile is profile for table in self.spec.tables.values())
             is_reused = is_reused or self._sorts_numbers_here(profile)
-            once = len(self._readings(profile.source)) == 1 and not is_reused and self._needs_one_pass(profile)
-            rows = self._rows(profile.source, once)
+            streams = len(self._readings(profile.source)) == 1 and self._needs_few_passes(profile, is_reused)
+            rows = self._rows(profile.source, streams)
             location = self.catalogue.opened[profile.source].location
             self.populations[id(profile)] = Population(profile, rows, location, self.catalogue.embedded, is_reused)
         return self.populations[id(profile)]
@@ -60,11 +60,11 @@ class RunInputs:
                 readings.append(origin.columns_of(origin.sources.index(source), profile.columns()))
         return readings
 
-    def _rows(self, source: str, once: bool = False) -> Relation:
+    def _rows(self, source: str, streams: bool = False) -> Relation:
         origin = self.spec.sources[source].origin
         for member in origin.sources if isinstance(origin, Stack) else ():
             self._rows(member)
-        return self.catalogue.relation(source, sorted(set().union(*self._readings(source))), once)
+        return self.catalogue.relation(source, sorted(set().union(*self._readings(source))), streams)
 
     def _sorts_numbers_here(self, profile: Profile) -> bool:
         """Quantiles are several times quicker in numpy, unless the rows have to stay out of memory."""
@@ -76,15 +76,20 @@ class RunInputs:
         settings = self.settings(profile)
         return bool(settings.by or settings.alike or profile.name in self.spec.crosstabs)
 
-    def _needs_one_pass(self, profile: Profile) -> bool:
+    def _needs_few_passes(self, profile: Profile, is_reused: bool) -> bool:
+        """One pass finds the distinct cells, and a second codes the objects if they are kept."""
+        features = profile.features.values()
         is_shaped = profile.where or profile.grouped or profile.count_by or profile.weight_by
-        if is_shaped or profile.cluster_by is not None or self._crosses_features(profile):
+        if is_shaped or any(feature.when or feature.options for feature in features):
             return False
-        return not any(feature.when or feature.options or feature.is_number for feature in profile.features.values())
+        has_numbers = any(feature.is_number for feature in features)
+        return is_reused or not (has_numbers or profile.cluster_by is not None or self._crosses_features(profile))
 
     def everyone(self, profile: Profile) -> Sample:
         if id(profile) not in self._samples:
             self._samples[id(profile)] = everyone(self.population(profile))
+            # Coding may have read the file again, and a cell that is new by then has no number.
+            self.catalogue.opened[profile.source].verify_unchanged()
         return self._samples[id(profile)]
 
     def settings(self, profile: Profile) -> Evaluation:

@@ -7,11 +7,18 @@ import pytest
 from conftest import counts, notes, rows
 
 import ruleql
+from ruleql.sources import delimited
 
 HEADER = "id,skills (a; b),Thành phố\n"
 BODY = "#1,a;b,Huế\n2,a,'Đà Nẵng'\n3,b;c,Huế\n4,,\"Hà\nNội\"\n"
 NAMED = 'profile P from s { optional skills from "skills (a; b)" set; optional city from "Thành phố" }\nevaluate P'
 EXPECTED = {"skills": {"a": 2, "b": 2, "c": 1}, "city": {"'Đà Nẵng'": 1, "Huế": 2, "Hà Nội": 1}}
+
+
+@pytest.fixture(autouse=True)
+def streamed(monkeypatch):
+    """The larger files here stand for those that are too large to keep as text."""
+    monkeypatch.setattr(delimited, "_MOST_KEPT_BYTES", 0)
 
 
 def semicolons(text):
@@ -55,10 +62,37 @@ def test_a_saved_file_reads_as_the_clean_one(run, write, saved, copies):
         feature: {value: number * copies for value, number in values.items()} for feature, values in EXPECTED.items()
     }
     assert counts(run(f'source s = "d.csv"\n{NAMED}')) == expected
-    # A table makes the source be kept, and `optional *` gives no names to find the header by.
+    # A table makes the source be read again, and `optional *` gives no names to find the header by.
     unnamed = run('source s = "d.csv"\nprofile P from s { optional * }\nevaluate P\ntable T from P { conditions * }')
     assert list(counts(unnamed).values())[2] == expected["city"]
     assert rows(unnamed, "select rows from sources") == [(4 * copies,)]
+
+
+@pytest.mark.parametrize("flaw", ["", ",,,\n", "id,f,g,x\n"], ids=["clean", "empty row", "header again"])
+@pytest.mark.parametrize("naming", ["ignore id", "key id", "cluster by id", "optional id"])
+def test_a_file_that_is_read_twice_keeps_each_cell_with_its_object(run, write, naming, flaw):
+    """Large enough for several threads. As a feature, the id has too many values for an expression."""
+    table = [(f"{'k' * 80}{n}", f"f{n % 7}", f"g{n % 1009}", n % 13) for n in range(1, 25_001)]
+    lines = [",".join(map(str, row)) + "\n" for row in table]
+    write("d.csv", "".join(["id,f,g,x\n", *lines[:-90], flaw, *lines[-90:]]))
+    profile = f"profile P from s {{ {naming}; optional x number; optional * }}"
+    results = run(f'source s = "d.csv"\n{profile}\ntable T from P {{ conditions f, g, x }}')
+    expected = [(key if naming == "key id" else str(n), *cells) for n, (key, *cells) in enumerate(table, 1)]
+    assert rows(results, "select object, f, g, x from data.T") == expected
+
+
+def test_a_file_that_changes_between_its_two_readings(run, write):
+    path = write("d.csv", "f,g\n" + "a,x\nb,y\n" * 20_000)
+
+    def change(step):
+        if step.startswith("Building"):
+            path.write_text("f,g\n" + "new,x\nb,z\n" * 20_000)
+
+    with pytest.raises(ruleql.DataError, match="changed while it was being read"):
+        run(
+            'source s = "d.csv"\ntable T from s { conditions f; decision g }\nrules r from T { method search }',
+            progress=change,
+        )
 
 
 def test_odd_paths_and_gzip(run, write):
