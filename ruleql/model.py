@@ -152,6 +152,11 @@ class Profile(NamedTuple):
         return any(feature.is_source for feature in self.features.values())
 
     @property
+    def has_names(self) -> bool:
+        """Whether an object is known by more than the number of its row."""
+        return bool(self.key) or self.is_stacked
+
+    @property
     def starred(self) -> list[str]:
         """The features that `*` stands for."""
         return [name for name, feature in self.features.items() if not feature.is_source]

@@ -14,6 +14,7 @@ from ruleql.diagnostics import Diagnostic, SpecError, SpecFile
 from ruleql.language import checker, parser
 from ruleql.model import Spec
 from ruleql.origins import File, Frame, Origin
+from ruleql.results.reader import reading_connection
 from ruleql.results.workspace import refuse_if_held, workspace
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sources.database import Embedded, Log
@@ -52,9 +53,10 @@ def run(
             target = temporary.enter_context(workspace()) / "results.duckdb"
         refuse_if_held(target)
         with ThreadPoolExecutor(1) as opener, _checked(file, sources, target.parent, memory, threads) as loaded:
+            connecting = opener.submit(reading_connection)
             statements.run(*loaded, target, rows, progress or (lambda _: None), began)
             # The results open while the run's memory is given back.
-            opening = opener.submit(Results, target, temporary.pop_all().close)
+            opening = opener.submit(Results, target, temporary.pop_all().close, connecting.result())
         return opening.result()
 
 

@@ -20,8 +20,10 @@ PathLike = str | os.PathLike[str]
 class Results(StoredResults):
     """A results file. Each table is an attribute, and a DuckDB relation: `results.rules.df()`."""
 
-    def __init__(self, path: Path, remove: Callable[[], None] | None = None) -> None:
-        super().__init__(path)
+    def __init__(
+        self, path: Path, remove: Callable[[], None] | None = None, connection: duckdb.DuckDBPyConnection | None = None
+    ) -> None:
+        super().__init__(path, connection)
         self._remove = weakref.finalize(self, remove) if remove else None
 
     def __getitem__(self, name: str) -> duckdb.DuckDBPyRelation:

@@ -127,8 +127,7 @@ class Rows:
 
     def objects(self) -> Array:
         """Each row's key or, without one, its number."""
-        profile = self.population.profile
-        return self.columns(["object" if profile.key or profile.is_stacked else "n"])[0]
+        return self.columns(["object" if self.population.profile.has_names else "n"])[0]
 
     def draws(self, name: str = "object") -> Array:
         """A random number for each row, which follows from its key or its person."""

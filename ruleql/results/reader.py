@@ -51,13 +51,18 @@ def attach(connection: duckdb.DuckDBPyConnection, path: Path, name: str, *, read
     return int(version)
 
 
+def reading_connection() -> duckdb.DuckDBPyConnection:
+    """Results that have a connection of their own never see an earlier file of the same name."""
+    return connect(temp_directory="")
+
+
 class StoredResults:
     """A results file may come from anyone, and its views are SQL; so nothing else is within reach."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, connection: duckdb.DuckDBPyConnection | None = None) -> None:
+        """`connection` is an unused one from `reading_connection`."""
         self.path = path
-        # Attached to a connection of its own, it never sees an earlier file of the same name.
-        self.connection = connect(temp_directory="")
+        self.connection = connection or reading_connection()
         try:
             version = attach(self.connection, path, "results")
             self.connection.execute("USE results; SET enable_external_access = false")

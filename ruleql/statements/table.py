@@ -1,10 +1,13 @@
 """A decision table in the results: its cleaned rows, its binary form and its tolerance relation."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ruleql import limits
 from ruleql.cells.answers import Answers
 from ruleql.conditions import State
+from ruleql.dataset.population import Population
 from ruleql.dataset.tables import DecisionTable
 from ruleql.diagnostics import listing, wordless_listing
 from ruleql.results.writer import Store
@@ -15,6 +18,7 @@ from ruleql.statements.context import Context
 from ruleql.states import EMPTY, FIRST, UNKNOWN
 from ruleql.text import LIST_SEPARATOR, ROW_SEPARATOR, unique_names
 
+_WORD_BITS = 63
 _OBJECT = "object", "The key of the object, else the number of its row from 1"
 _OWN_COLUMNS = {
     "object": _OBJECT[1],
@@ -90,26 +94,41 @@ def _answer_texts(answers: Answers) -> list[str | None]:
     return [*texts, *"".join(pieces.tolist()).split(ROW_SEPARATOR)[:-1]]
 
 
+def _packed(population: Population, features: Sequence[Answers]) -> tuple[list[str], dict[str, str]]:
+    """The SQL of a few wide integers that hold these features' answer numbers, and of each number taken out again.
+
+    Storing costs by the cell, however small the cells are."""
+    words: list[list[str]] = []
+    unpacked, used = {}, _WORD_BITS
+    for answers in features:
+        width = len(answers).bit_length()
+        if used + width > _WORD_BITS:
+            words.append([])
+            used = 0
+        words[-1].append(f"{population.column(answers)}::BIGINT * {1 << used}")
+        unpacked[answers.name] = f"((packed{len(words)} >> {used}) & {(1 << width) - 1})"
+        used += width
+    return [f"{' + '.join(terms)} AS packed{at}" for at, terms in enumerate(words, 1)], unpacked
+
+
 def _store_rows(store: Store, table: DecisionTable, view: str) -> None:
-    """Answer numbers are written six times faster than their texts, so a view looks the texts up."""
-    population = table.population
+    """Answer numbers are written many times faster than their texts, so a view looks the texts up."""
+    population, own = table.population, _own_columns(table)
     features = [population.answers[name] for name in table.roles]
     numbers = [population.number_column(answers) for answers in features if answers.feature.is_number]
-    codes = ", ".join([*map(population.column, features), *numbers])
-    own = _own_columns(table)
-    rows = store.new_table("rows", f"SELECT {_selected(own)}, {codes} FROM {table.relation.sql}")
-    columns = []
+    packed, codes = _packed(population, features)
+    stored = own if population.profile.has_names else own | {"object": "n"}
+    selected = ", ".join([_selected(stored), *packed, *numbers])
+    rows = store.new_table("rows", f"SELECT {selected} FROM {table.relation.sql}")
+    columns = [_selected({name: name for name in own} | {"object": "object::VARCHAR"})]
     texts: list[str | None] = []
     for name, column in table.columns.items():
         if column.is_number:
-            columns += _number_columns(table, name)
+            columns += _number_columns(table, name, codes[name])
             continue
-        text = f"texts[{population.column(population.answers[name])}::INTEGER + {len(texts) + 1}]"
-        cell = (
-            f"CASE {text} WHEN '' THEN [] ELSE string_split({text}, chr({ord(LIST_SEPARATOR)})) END"
-            if column.is_set
-            else text
-        )
+        cell = f"texts[{codes[name]} + {len(texts) + 1}]"
+        if column.is_set:
+            cell = f"CASE {cell} WHEN '' THEN [] ELSE string_split({cell}, chr({ord(LIST_SEPARATOR)})) END"
         columns.append(f"{cell} AS {DUCKDB.identifier(column.name)}")
         texts += _answer_texts(population.answers[name])
     answers = store.new_table("answers", "SELECT ?::VARCHAR[] AS texts", texts)
@@ -118,18 +137,19 @@ def _store_rows(store: Store, table: DecisionTable, view: str) -> None:
     described += [(flag, "Whether the number before is unknown, and not just missing") for flag in flags]
     store.new_view(
         view,
-        f"SELECT {', '.join([*own, *columns])} FROM {rows} CROSS JOIN {answers}",
+        f"SELECT {', '.join(columns)} FROM {rows} CROSS JOIN {answers}",
         "The cleaned rows. Null is missing, '*' is unknown, and a set is a list",
         [*((name, _OWN_COLUMNS[name]) for name in own), *described],
     )
 
 
-def _number_columns(table: DecisionTable, name: str) -> list[str]:
+def _number_columns(table: DecisionTable, name: str, code: str) -> list[str]:
+    """`code` is the SQL of the answer's number, which tells its state."""
     population, column = table.population, table.columns[name]
     answers, identifier = population.answers[name], column.dialect.identifier
     columns = [f"CAST({population.number_column(answers)} AS DOUBLE) AS {identifier(column.name)}"]
     if column.unknown_flag:
-        columns.append(f"{population.column(answers)} = {UNKNOWN} AS {identifier(column.unknown_flag)}")
+        columns.append(f"{code} = {UNKNOWN} AS {identifier(column.unknown_flag)}")
     return columns
 
 
@@ -141,22 +161,24 @@ def _store_binary_form(store: Store, table: DecisionTable, data: str) -> None:
         if (room := room - len(answers.values)) >= 0:
             fitting.add(answers.name)
     shown = [answers for answers in features if answers.name in fitting]
-    comment = "The binary form: 1 where the answer holds the value, and null where it is unknown"
+    comment = "The binary form: a column feature=value is 1 where the answer holds the value, and null if unknown"
     if left_out := [answers.name for answers in features if answers.name not in fitting]:
         comment += f". Past {limits.VARIABLES:,} columns, it leaves out {listing(left_out)}"
         store.remark("table", table.name, [Remark("onehot_partial", len(left_out), wordless_listing(left_out))])
     labels = [f"{answers.name}={value}" for answers in shown for value in answers.values]
     names = unique_names(labels, ["object"])
     query = predicates.binary_form(data, [(table.columns[answers.name], answers.values) for answers in shown], names)
-    described = [(name, f"Whether {label}") for name, label in zip(names, labels, strict=True)]
+    # Comments take time by the square of their number, and a column's name is its label unless two labels clash.
+    described = [(name, f"Whether {label}") for name, label in zip(names, labels, strict=True) if name != label]
     store.new_view(f"onehot.{DUCKDB.identifier(table.name)}", query, comment, [_OBJECT, *described])
 
 
 def _cluster_query(table: DecisionTable) -> str:
     dialect, columns = table.relation.database.dialect, []
     for name, column in table.columns.items():
+        code = table.population.column(table.population.answers[name])
         if column.is_number:
-            columns += _number_columns(table, name)
+            columns += _number_columns(table, name, code)
             continue
         texts = _answer_texts(table.population.answers[name])
 
@@ -169,7 +191,7 @@ def _cluster_query(table: DecisionTable) -> str:
                 else dialect.literal(text)
             )
 
-        lookup = f"{dialect.array(map(cell, texts))}[{table.population.column(table.population.answers[name])}]"
+        lookup = f"{dialect.array(map(cell, texts))}[{code}]"
         columns.append(f"{lookup} AS {dialect.identifier(column.name)}")
     objects = f"({table.population.coding()}) AS objects"
     decided = f" WHERE {table.population.test(State(table.decision.name, 'answered'))}" if table.decision else ""

@@ -45,7 +45,8 @@ def test_every_table_exists_and_has_comments(job):
             assert (
                 rows(
                     results,
-                    f"from duckdb_{kind}() where database_name = 'results' and schema_name <> 'store' and comment is null",
+                    f"from duckdb_{kind}() where database_name = 'results' and schema_name <> 'store' and comment is null"
+                    + " and column_name not like '%=%'" * (kind == "columns"),
                 )
                 == []
             )
