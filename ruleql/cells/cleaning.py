@@ -133,6 +133,13 @@ def _combine(feature: Feature, values: Sequence[str], meanings: Sets) -> tuple[S
     return Sets(np.concatenate([np.zeros(FIRST, np.int64), distinct.sizes]), distinct.items), codes
 
 
+def _numbers_then_texts(keys: Sequence[str]) -> list[int]:
+    """The places of some keys, in the order of an undeclared domain."""
+    is_number = np.array([NUMBER.fullmatch(key) is not None for key in keys], bool)
+    numbers = sorted(np.flatnonzero(is_number).tolist(), key=lambda at: (float(keys[at]), keys[at]))
+    return numbers + sorted(np.flatnonzero(~is_number).tolist(), key=keys.__getitem__)
+
+
 class _ItemReader:
     """Gives each item its meaning: a state, or FIRST plus its place in the domain."""
 
@@ -190,16 +197,18 @@ class _ItemReader:
                 spelt[key] = self.merged[-1][0]
         return spelt
 
-    def _open(self, items: Sequence[int], keys: Sequence[str]) -> list[int]:
+    def _open(self, items: Sequence[int], keys: Sequence[str]) -> Array:
         spelt = self._spellings(items, keys)
-        if self.feature.options is None:
-            numbers = sorted(filter(NUMBER.fullmatch, spelt))
-            order = sorted(numbers, key=float) + sorted(spelt.keys() - set(numbers))
-        else:
-            order = list(spelt)
-        self.values = [spelt[key] for key in order]
-        meaning = dict(zip(order, count(FIRST)))
-        return [meaning[keys[item]] for item in items]
+        distinct = list(spelt)
+        order = _numbers_then_texts(distinct) if self.feature.options is None else list(range(len(distinct)))
+        self.values = np.array(list(spelt.values()), object)[order].tolist()
+        meanings = np.empty(len(order), np.int64)
+        meanings[order] = FIRST + np.arange(len(order))
+        # A column of ids has as many keys as items, and looking each one up would be most of its time.
+        if len(distinct) == len(items):
+            return meanings
+        place = dict(zip(distinct, count()))
+        return meanings[[place[keys[item]] for item in items]]
 
     def _declared(self, items: Sequence[int], keys: Sequence[str]) -> list[int]:
         feature = self.feature

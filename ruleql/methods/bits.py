@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ruleql.methods.sets import Array, joined
+from ruleql.methods.sets import Array
 
 _ONE = np.uint64(1)
 
@@ -51,15 +51,10 @@ def first_row(bits: Array) -> Array:
 
 
 def to_pairs(bits: Array) -> tuple[Array, Array]:
-    """The (line, row) of every set bit, in no particular order."""
-    at = np.flatnonzero(bits)
-    words, found = bits.ravel()[at], []
-    while len(at):
-        found.append(at * 64 + _lowest(words))
-        words &= words - _ONE
-        left = np.flatnonzero(words)
-        at, words = at[left], words[left]
-    return np.divmod(joined(found), max(bits.shape[1] * 64, 1))
+    """The (line, row) of every set bit, in order."""
+    occupied = np.flatnonzero(bits)
+    places = np.flatnonzero(unpack(bits.ravel()[occupied], len(occupied) * 64).view(bool))
+    return np.divmod(occupied[places >> 6] * 64 + (places & 63), max(bits.shape[1] * 64, 1))
 
 
 def unpack(words: Array, length: int) -> Array:

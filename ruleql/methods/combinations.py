@@ -25,6 +25,8 @@ class Combinations:
         self._attributes = [attribute.compacted() for attribute in attributes]
         self._values = [np.unique(attribute.cells.items) for attribute in self._attributes]
         self._shape = [len(values) + 1 for values in self._values]
+        self._raw_shape = [size + 1 for size in self._shape]
+        """While rows are entered, each axis has a further slot for the unknown cells."""
         self._strides = [prod(self._shape[axis + 1 :]) for axis in range(len(self._shape))]
         self.anything = prod(self._shape) - 1
         """The entry of the premise without conditions."""
@@ -36,7 +38,7 @@ class Combinations:
         if 3 ** len(attributes) > most or decisions.max(initial=0) >= _MOST_DECISIONS:
             return None
         found = cls(attributes)
-        if prod(size + 1 for size in found._shape) > most:
+        if prod(found._raw_shape) > most:
             return None
         copies = np.ones(len(decisions))
         for attribute in filter(_has_sets, found._attributes):
@@ -51,21 +53,32 @@ class Combinations:
 
     def totals(self, rows: Array, amounts: Array, admit_unknown: bool = True) -> Array:
         """For each entry, the sum of the amounts of those of these rows that satisfy its premise."""
-        shape = [size + 1 for size in self._shape]
+        owners, keys = self._own_entries(rows)
+        return self._summed_up(np.bincount(keys, amounts[owners], prod(self._raw_shape)), np.add, admit_unknown)
+
+    def _own_entries(self, rows: Array) -> tuple[Array, Array]:
+        """The entries of the raw array that these rows fill, each with its row's place among them."""
+        shape = self._raw_shape
         owners, keys = np.arange(len(rows)), np.zeros(len(rows), np.int32)
         # Rows multiply at each set, so those come last.
         for axis in sorted(range(len(shape)), key=lambda axis: _has_sets(self._attributes[axis])):
             slots, codes = self._slots_filled(axis), self._attributes[axis].codes[rows]
             owners, keys = _spread(owners, keys, slots, codes, prod(shape[axis + 1 :]))
-        totals = np.bincount(keys, amounts[owners], prod(shape)).reshape(shape)
+        return owners, keys
+
+    def _summed_up(self, raw: Array, add: np.ufunc, admit_unknown: bool) -> Array:
+        """From the raw array, one axis at a time: "any" takes in the other slots, and the unknown slot goes."""
+        table = raw.reshape(self._raw_shape)
         for axis, attribute in enumerate(self._attributes):
-            along = np.moveaxis(totals, axis, 0)
+            along = np.moveaxis(table, axis, 0)
             values, anything, unknown = along[:-2], along[-2:-1], along[-1:]
-            anything += unknown if _has_sets(attribute) else unknown + values.sum(axis=0)
+            add(anything, unknown, out=anything)
+            if not _has_sets(attribute):
+                add(anything, add.reduce(values, axis=0), out=anything)
             if admit_unknown:
-                values += unknown
-            totals = np.moveaxis(along[:-1], 0, axis)
-        return totals.ravel()
+                add(values, unknown, out=values)
+            table = np.moveaxis(along[:-1], 0, axis)
+        return table.ravel()
 
     def _slots_filled(self, axis: int) -> Sets:
         """For each cell, its values. An unknown one has a slot past the others for now, and a set also fills
@@ -78,11 +91,10 @@ class Combinations:
 
     def decisions_seen(self, decisions: Array) -> Array:
         """For each entry, as bits, the decisions of the rows that satisfy its premise."""
-        seen = np.zeros(self.anything + 1, np.min_scalar_type(1 << int(decisions.max(initial=0))))
+        seen = np.zeros(prod(self._raw_shape), np.min_scalar_type(1 << int(decisions.max(initial=0))))
         for decision in np.flatnonzero(np.bincount(decisions)).tolist():
-            rows = np.flatnonzero(decisions == decision)
-            seen |= (self.totals(rows, np.ones(len(rows))) > 0).astype(seen.dtype) << decision
-        return seen
+            seen[self._own_entries(np.flatnonzero(decisions == decision))[1]] |= 1 << decision
+        return self._summed_up(seen, np.bitwise_or, admit_unknown=True)
 
     def seen_by_rows(self, seen: Array, conditions: Sequence[int]) -> Array:
         """For each row, the decisions of those that it is tolerant with on some conditions."""

@@ -116,7 +116,8 @@ class _CombinedTable(_Table):
     def __init__(self, attributes: Sequence[Attribute], decisions: Array, combinations: Combinations) -> None:
         self._seen_with = partial(combinations.seen_by_rows, combinations.decisions_seen(decisions))
         self._may_see = self._seen_with(range(len(attributes)))
-        possible = Sets.from_pairs(*bits.to_pairs(self._may_see[:, None].astype(np.uint64)), len(decisions))
+        is_possible = bits.unpack(self._may_see[:, None].astype(np.uint64), int(decisions.max()) + 1)
+        possible = Sets.from_pairs(*np.divmod(np.flatnonzero(is_possible), is_possible.shape[1]), len(decisions))
         super().__init__(attributes, decisions, possible)
 
     def without(self, condition: int, certain: Array) -> tuple[Array, bool]:

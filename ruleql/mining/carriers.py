@@ -59,7 +59,13 @@ class Carriers:
         dtype = np.uint16 if self.agreements.dtype == np.uint8 else np.float64
         for run in self.generic.classes.values():
             total = self._disagreements[run].sum(axis=0, dtype=dtype)
-            yield Contributions(contribution(total, run.stop - run.start), rows.mass, answers)
+            mass = rows.mass
+            if dtype == np.uint16 and by is None:
+                # Whole totals are few, so the objects are added up by theirs.
+                mass = mass.by(total, int(total.max()) + 1)
+                total = np.flatnonzero(mass.people)
+                mass = mass[total]
+            yield Contributions(contribution(total, run.stop - run.start), mass, answers)
 
     def _on_cluster(self, relation: Relation, by: Question | None) -> Iterator[Contributions]:
         variables, population = self.variables, self.variables.sample.population

@@ -7,7 +7,7 @@ import numpy as np
 from ruleql.conditions import Condition
 from ruleql.dataset.rows import Rows
 from ruleql.methods.measures import comparable
-from ruleql.methods.sets import Array, is_new, joined
+from ruleql.methods.sets import Array, is_new, joined, sort_pairs
 from ruleql.mining.matching import first_matches
 from ruleql.mining.premises import Premises
 from ruleql.mining.ranking import Ranking
@@ -83,7 +83,8 @@ def fire(firing: Firing, rows: Rows) -> Fired:
     rules.append(np.full(len(unmatched), -1))
     preference = preferences(firing)
     objects, fired = joined(matched), joined(rules)
-    order = np.argsort(objects * (len(preference) + 1) + np.append(preference, 0)[fired])
+    keys = objects * (len(preference) + 1) + np.append(preference, 0)[fired]
+    order = sort_pairs(keys, np.arange(len(keys)))[1]
     objects, fired = objects[order], fired[order]
     starts = np.flatnonzero(is_new(objects))
     choices = np.arange(len(objects)) - starts[objects] + 1

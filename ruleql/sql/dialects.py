@@ -80,7 +80,7 @@ class Dialect:
 
     def gathered(self, text: str) -> str:
         """An aggregate: a group's distinct cells as one, the same every time."""
-        return f"string_agg(DISTINCT {text}, {self.literal(ROW_SEPARATOR)} ORDER BY {text})"
+        return f"array_to_string(list_sort(list_distinct(list({text}))), {self.literal(ROW_SEPARATOR)})"
 
     def lookup(self, text: str, keys: Sequence[str], numbers: Sequence[float]) -> str:
         """The number that goes with a text, or null."""
@@ -117,6 +117,9 @@ class Postgres(_StrictNumbers):
 
     def matches(self, text: str, pattern: str) -> str:
         return f"{text} ~ {self.literal(f'^({pattern})$')}"
+
+    def gathered(self, text: str) -> str:
+        return f"string_agg(DISTINCT {text}, {self.literal(ROW_SEPARATOR)} ORDER BY {text})"
 
     def lookup(self, text: str, keys: Sequence[str], numbers: Sequence[float]) -> str:
         table = self.literal(json.dumps(dict(zip(keys, numbers, strict=True)), ensure_ascii=False))

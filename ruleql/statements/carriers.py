@@ -47,7 +47,7 @@ def _store_objects(store: Store, table: DecisionTable, carriers: Carriers) -> No
             intensity=generic.intensity[run],
             cut=cut,
         )
-    [objects] = table.sample.rows([]).columns(["object"])
+    objects = table.sample.rows([]).objects()
     store.add("store.agreements", table_name=table.name, object=objects, agreements=_as_texts(agreements, digits))
 
 
@@ -57,7 +57,9 @@ def _as_texts(agreements: Array, digits: int) -> Array:
     letters = np.empty((*whole.shape, digits), np.uint8)
     for place in range(digits):
         letters[..., -1 - place] = whole // 10**place % 10 + ord("0")
-    return np.array([row.tobytes().decode() for row in letters], object)
+    # One split for all the objects is far quicker than a text for each.
+    lines = np.pad(letters.reshape(len(letters), -1), ((0, 0), (0, 1)), constant_values=ord("\n"))
+    return np.array(lines.tobytes().decode().splitlines(), object)
 
 
 def _store_groups(context: Context, table: DecisionTable, carriers: Carriers, describing: Sequence[Question]) -> None:
