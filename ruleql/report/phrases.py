@@ -35,8 +35,7 @@ class StoredCondition(NamedTuple):
 
 
 def _stored_conditions(reading: Reading, texts: Iterable[str]) -> dict[str, StoredCondition]:
-    wanted = list(set(texts))
-    found = reading.records("FROM conditions WHERE condition IN (SELECT unnest(?))", wanted) if wanted else []
+    found = reading.conditions(texts)
     return {row["condition"]: StoredCondition(row["feature"], row["operator"], row["values"] or []) for row in found}
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ruleql.methods.sets import Array
 
 Record = dict[str, Any]
+_FIRST_CONDITIONS = 500
 
 
 class Budget(NamedTuple):
@@ -60,6 +61,7 @@ class Reading:
         self.profiles = {profile["profile"]: profile for profile in self.records("FROM profiles")}
         self.tables = {table["table_name"]: table for table in self.records("FROM decision_tables")}
         self._notes = grouped(self.records("FROM notes"), "scope", "name")
+        self._conditions: dict[str, Record] = {}
 
     def of_profile(self, name: str) -> "Reading":
         """The same, but its wording calls the objects what this profile does."""
@@ -102,6 +104,16 @@ class Reading:
 
     def arrays(self, query: str) -> "list[Array]":
         return self._results.arrays(query)
+
+    def conditions(self, texts: Iterable[str]) -> list[Record]:
+        """Their rows of `conditions`. A report asks for a few at a time, and most files have few in all."""
+        wanted, known = set(texts), self._conditions
+        if wanted and not known:
+            known |= {row["condition"]: row for row in self.records(f"FROM conditions LIMIT {_FIRST_CONDITIONS}")}
+        if missing := list(wanted - known.keys()):
+            found = self.records("FROM conditions WHERE condition IN (SELECT unnest(?))", missing)
+            known |= {row["condition"]: row for row in found}
+        return [known[text] for text in wanted if text in known]
 
     @cached_property
     def _table_features(self) -> defaultdict[str, list[Record]]:
