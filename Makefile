@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-servers lint bench cluster
+.PHONY: demo test test-all test-servers lint bench cluster
 
 demo: .venv/has-base
 	$(BIN)/ruleql run specs/university.rql
 
 test: .venv/has-test
 	$(BIN)/pytest -n auto
+
+test-all: .venv/has-test
+	$(BIN)/pytest -n auto -m "not servers"
 
 # Needs PostgreSQL's server programs, Java 17 or later, Chromium and Firefox ESR. Starts and stops its own servers.
 test-servers: .venv/has-test .venv/has-servers

@@ -1,6 +1,8 @@
+import gc
 import os
 import subprocess
 import sys
+from collections import Counter
 from itertools import count
 from pathlib import Path
 
@@ -20,6 +22,21 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    cases = Counter()
+    for item in items:
+        if marker := item.get_closest_marker("long_after"):
+            cases[item.function] += 1
+            if cases[item.function] > marker.args[0]:
+                item.add_marker("long")
+
+
+def pytest_collection_finish():
+    # The collector would otherwise walk all the imported libraries again and again.
+    gc.freeze()
 
 
 def rows(results, query):

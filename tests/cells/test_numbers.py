@@ -41,6 +41,7 @@ def spec(settings):
     return f'source s = "d.csv"\nprofile P from s {{ {settings} }}\nevaluate P\ntable T from P {{ conditions * }}'
 
 
+@pytest.mark.long_after(6)
 @pytest.mark.parametrize("case", CASES)
 def test_a_number_is_read_as_bins_read_it(run, write, case):
     clauses, pairs = CASES[case]

@@ -10,8 +10,10 @@ import time
 
 import pytest
 from conftest import RULEQL, SPECS
+from typer.testing import CliRunner
 
 import ruleql
+from ruleql.cli.commands import app
 
 PAPER = SPECS / "paper.rql"
 
@@ -109,16 +111,9 @@ def test_the_prompt_completes_and_remembers(tmp_path):
 )
 def test_a_password_reaches_no_message(cli, write, url):
     for origin in (f'at "{url}"', 'at env "URL"', f'at "{url}" {{ hedaer 1 }}', f"at {url}", f'at "{url}'):
-        write("job.rql", f'source s = table "t" {origin}\nprofile P from s {{ optional * }}')
-        done = subprocess.run(
-            [*RULEQL, "check", write("d", "").with_name("job.rql")],
-            capture_output=True,
-            text=True,
-            env=os.environ | {"URL": url},
-        )
-        assert (
-            done.returncode in (1, 2) and "Traceback" not in done.stderr and "s3cr3t" not in done.stderr + done.stdout
-        )
+        spec = write("job.rql", f'source s = table "t" {origin}\nprofile P from s {{ optional * }}')
+        done = CliRunner().invoke(app, ["check", str(spec)], env={"URL": url}, catch_exceptions=False)
+        assert done.exit_code in (1, 2) and "error" in done.output and "s3cr3t" not in done.output
 
 
 def test_a_command_without_its_argument_asks_for_it(cli):

@@ -22,7 +22,11 @@ def manual(name):
     return (ROOT / "docs" / f"{name}.md").read_text("utf-8")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [pytest.param(page, marks=[pytest.mark.long] * (page.stem == "tutorial")) for page in PAGES],
+    ids=lambda page: page.name,
+)
 def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
     """An rql block is a spec, saved if its first line names a file. A console block's output must appear."""
     text = page.read_text("utf-8")

@@ -130,6 +130,7 @@ apply w to s; implications T { law poisson }
 TOKENS = re.findall(r'"[^"]*"|\w+|\s+|.', EXAMPLE)
 
 
+@pytest.mark.long
 @settings(max_examples=250)
 @given(
     st.lists(

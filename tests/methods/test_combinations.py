@@ -31,6 +31,7 @@ def survey(seed):
     return "\n".join(lines)
 
 
+@pytest.mark.long_after(1)
 @pytest.mark.parametrize(("seed", "weighing"), [(1, ""), (2, "weight by w"), (3, "count by w")])
 def test_both_ways_agree(run, write, monkeypatch, seed, weighing):
     write("d.csv", survey(seed))

@@ -19,6 +19,7 @@ def members(results, name):
     return {frozenset(objects) for (objects,) in rows(results, MEMBERS.format(name))}
 
 
+@pytest.mark.long_after(1)
 @pytest.mark.parametrize("seed", [3, 5, 8])
 def test_domains_wider_than_a_word(seed):
     wide = example(seed, rows=150, columns=2, values=200)
@@ -27,6 +28,7 @@ def test_domains_wider_than_a_word(seed):
     assert members(results, "b") == twins.greedy_cover(wide.table)
 
 
+@pytest.mark.long
 @settings(max_examples=10)
 @given(examples())
 def test_predicates_recount_and_row_order_changes_nothing(example):

@@ -1,5 +1,7 @@
 """Tests, intervals and `reliable`, under every design."""
 
+from functools import cache
+
 import pytest
 import twins
 from conftest import rows
@@ -9,12 +11,17 @@ from search_twins import possible_premises
 import ruleql
 
 
+@cache
+def number_of_classes(method, cells):
+    return len((twins.maximal_classes if method == "classes" else twins.greedy_cover)(cells))
+
+
 def rules_that_could_have_come_up(table, method, rule, rules):
     decisions = len(set(table.decisions))
     if method == "written":
         return len(rules)
     if method in ("classes", "cover"):
-        return len((twins.maximal_classes if method == "classes" else twins.greedy_cover)(table.table)) * decisions
+        return number_of_classes(method, tuple(map(tuple, table.table))) * decisions
     premises = len(possible_premises(table.offered(), len(rule["conditions"])))
     return (2 if method == "search" else len(table.kinds)) * premises * decisions
 
@@ -37,6 +44,7 @@ def assert_evidence(rule, table, objects, admits_unknown, kept=None):
     assert rule["p_value"] == pytest.approx(twins.p_value(inside, others, rule["decision"], factor), rel=1e-6, abs=0)
 
 
+@pytest.mark.long_after(2)
 @pytest.mark.parametrize("design", DESIGNS)
 @pytest.mark.parametrize(("seed", "size"), [(11, 240), (7, 9)])
 def test_evidence_equals_its_twin(seed, size, design):

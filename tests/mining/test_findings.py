@@ -110,6 +110,7 @@ def assert_predicates_recount(results):
         assert rows(results, f"select {sums} from data.T where {premise}") == [pytest.approx(counts)]
 
 
+@pytest.mark.long
 @settings(max_examples=24)
 @given(st.randoms(use_true_random=True))
 def test_search_and_findings_equal_exhaustive_enumeration(random):
@@ -127,6 +128,7 @@ def test_search_and_findings_equal_exhaustive_enumeration(random):
     assert_search(results, table, search, best, most)
 
 
+@pytest.mark.long_after(1)
 @pytest.mark.parametrize(
     ("seed", "kinds", "cuts", "design"),
     [
@@ -145,6 +147,7 @@ def test_long_premises_with_intervals(seed, kinds, cuts, design):
     assert_predicates_recount(results)
 
 
+@pytest.mark.long
 @settings(max_examples=5)
 @given(st.randoms(use_true_random=True))
 def test_segments_and_held_out_objects(random):
@@ -182,6 +185,7 @@ def conclude_lines(conclusions):
     return "; ".join(f"conclude {conclusion.text}" for conclusion in conclusions)
 
 
+@pytest.mark.long_after(1)
 @pytest.mark.parametrize("decision", DECISIONS)
 def test_a_search_concludes_any_condition(decision):
     table = survey(5, 200, ["number", "set", "ordered"], decision, "counted weighted")
@@ -231,6 +235,7 @@ def test_classes_and_written_rules_conclude_any_condition(decision):
     assert_counts(results, "written", table, [(p.rows, p.rows) for p in premises], named, len(premises) * len(named))
 
 
+@pytest.mark.long_after(2)
 @pytest.mark.parametrize("is_named", [False, True])
 @pytest.mark.parametrize("decision", DECISIONS)
 def test_apply_fires_each_conclusions_first_finding(decision, is_named):

@@ -36,6 +36,7 @@ def figures(results, query):
     return [[f"{cell:.9g}" if isinstance(cell, float) else cell for cell in row] for row in rows(results, query)]
 
 
+@pytest.mark.long_after(1)
 @pytest.mark.parametrize("settings", ["", "weight by w; ", "cluster by person; "])
 def test_other_held_out_decisions_change_only_the_held_out_figures(settings):
     random, people = Random(1), []

@@ -11,6 +11,7 @@ import ruleql
 MEASURES = ["intensity", "index", "confidence", "lift", "support", "entropic", "implifiance"]
 
 
+@pytest.mark.long_after(2)
 @pytest.mark.parametrize("design", ["plain", "counted", "weighted"])
 @pytest.mark.parametrize("method", ["classes", "written"])
 def test_rankings_equal_their_twin(method, design):

@@ -41,6 +41,7 @@ def test_search_equals_exhaustive_enumeration(example, design, longest, support,
     assert rows(results, RULES.format("r")) == [pytest.approx(rule) for rule in expected]
 
 
+@pytest.mark.long_after(1)
 @pytest.mark.parametrize("design", ["weighted", "clustered", "weighted clustered"])
 def test_a_second_condition_must_gain_under_the_design(design):
     """At this size, some premises of two conditions pass the plain test of their gain and fail the design's."""

@@ -58,6 +58,7 @@ def test_a_profile_names_its_objects():
         leavers('called "";')
 
 
+@pytest.mark.long_after(1)
 @pytest.mark.parametrize("name", ["university", "two-years", "implications", "reduction"])
 def test_the_brief_has_no_jargon_and_the_page_names_no_table(name):
     results = ruleql.run(SPECS / f"{name}.rql", out=None)

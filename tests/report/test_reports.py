@@ -35,6 +35,7 @@ def nasty(tmp_path_factory):
     return ruleql.run(f'source s = "{path}"\nprofile P from s {{ key "=id"; optional * }}\n{statements}')
 
 
+@pytest.mark.long_after(4)
 @pytest.mark.parametrize("lang", ["en", "vi"])
 @pytest.mark.parametrize("spec", sorted(set(SPECS.glob("*.rql")) - {SPECS / "common.rql"}), ids=lambda path: path.stem)
 def test_every_example_runs_and_its_report_fits(spec, lang, tmp_path):
@@ -66,6 +67,7 @@ def test_both_languages_fill_in_the_same_fields():
         assert fields[0] == fields[1] and unicodedata.is_normalized("NFC", vietnamese)
 
 
+@pytest.mark.long
 def test_large_results_give_bounded_reports(run, write):
     header = ",".join(f"q{at}" for at in range(120))
     write(
@@ -117,6 +119,7 @@ def test_a_text_too_long_for_a_cell_goes_on(tmp_path):
     assert book["run"]["C2"].value + book["long_cells"]["D2"].value == spec
 
 
+@pytest.mark.long
 def test_exports_replace_only_exports(nasty, write, tmp_path):
     for save, name in (
         (nasty.to_html, "r.html"),

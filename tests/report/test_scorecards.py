@@ -87,6 +87,7 @@ def test_a_list_says_whom_it_selected_and_who_tied(learn, report):
     assert f"1 {first} {signed(points)} " in text
 
 
+@pytest.mark.long_after(1)
 @pytest.mark.parametrize("keeps_rows", [True, False])
 @pytest.mark.parametrize("source", ["old", "again"])
 def test_the_training_data_is_no_check(learn, tmp_path, source, keeps_rows):
@@ -141,6 +142,7 @@ def test_weights_are_told_as_people(learn, report):
     assert said in report(results) and "learnt on 2,000 people" in report(results)
 
 
+@pytest.mark.long_after(2)
 @BOTH
 @pytest.mark.parametrize("size", [12, 60, 2000])
 def test_without_rows_nobody_is_named_in_either_language(learn, report, size):

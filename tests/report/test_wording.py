@@ -49,6 +49,7 @@ def test_no_scaled_weight_is_shown(weighted, report, lang):
     assert not re.search(r"(?<![\w.,])(98|102|77|123)(?![\w%.,:])", without_keys)
 
 
+@pytest.mark.long_after(3)
 @pytest.mark.parametrize(
     "sentence",
     [
@@ -168,6 +169,7 @@ def test_a_rounded_share_never_contradicts_its_verdict():
     assert "Keep it: no answer passes the 90% limit." in terminal(ruleql.run(spec, rows=False))
 
 
+@pytest.mark.long_after(2)
 @pytest.mark.parametrize("weights", ["", "weight by w; "])
 @pytest.mark.parametrize("sizes", [(1, 0, 0, 1), (2, 1, 1, 2), (6, 1, 0, 0), (5, 1, 2, 30), (21, 1, 12, 67)])
 def test_nothing_reads_as_exact_or_as_a_gap(sizes, weights):

@@ -83,6 +83,7 @@ def test_other_files_are_never_replaced(job, tmp_path):
         assert (tmp_path / name).read_bytes() == before
 
 
+@pytest.mark.long
 def test_what_the_user_added_is_kept_even_from_an_unsaved_session(job):
     added = """create table mine (id int primary key); insert into mine values (7); create schema more; create macro twice(x) as 2 * x;
         create view more.top as from rules where rank = 1; create table data.extra as select 'kept' as word"""
@@ -106,6 +107,7 @@ def test_a_failed_run_leaves_the_last_results(job):
     assert (stored_rows(job), litter(job)) == (2, [])
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGINT])
 def test_a_kill_or_ctrl_c_at_any_moment(job, sent):
     delay, status = 0.0, None
@@ -123,6 +125,7 @@ def test_a_kill_or_ctrl_c_at_any_moment(job, sent):
     assert (stored_rows(job), litter(job)) == (60_000, [])
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("room", [0, 100_000, 1_500_000])
 def test_a_full_disk(job, cli, room):
     done = cli("run", job, status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
@@ -142,12 +145,14 @@ def test_a_read_only_folder(job):
     assert stored_rows(job) == 2
 
 
+@pytest.mark.long
 def test_two_runs_at_once(job, cli):
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(lambda _: cli("run", job), range(3)))
     assert (stored_rows(job), litter(job)) == (60_000, [])
 
 
+@pytest.mark.long
 def test_results_that_are_open_elsewhere(job, cli):
     with ruleql.open(job) as reading:
         cli("run", job)

@@ -208,7 +208,10 @@ def leaks(texts):
     return {name: markers for name, markers in found.items() if markers}
 
 
-@pytest.fixture(scope="module", params=DESIGNS)
+@pytest.fixture(
+    scope="module",
+    params=[pytest.param(design, marks=[pytest.mark.long] * (design != "weighted")) for design in DESIGNS],
+)
 def runs(request, tmp_path_factory):
     """The same spec with its rows, and without."""
     job = write_job(tmp_path_factory.mktemp("job"), request.param)
@@ -308,6 +311,7 @@ def test_no_summary_of_a_number_is_one_persons(runs):
         assert averages == [float(f"{mean:.3g}") for mean in averages] != []
 
 
+@pytest.mark.long
 def test_a_drafted_spec_from_the_command_line(cli, tmp_path):
     """A draft's comments quote cells, and its domains list every value."""
     write_job(tmp_path, "plain")

@@ -144,12 +144,14 @@ def test_format_1_counts_people_where_it_has_no_weights(tmp_path):
                 assert rows(results, query) == [(True,)], (table, people)
 
 
+@pytest.mark.long_after(2)
 @pytest.mark.parametrize("lang", ["en", "vi"])
 def test_both_reports(old, lang):
     for report in (old.text(lang), old.html(lang)):
         assert all(name in report for (name,) in rows(old, "select distinct rule_set from rules"))
 
 
+@pytest.mark.long_after(1)
 def test_every_export(old, cli, tmp_path):
     exports = "--html r.html --xlsx r.xlsx --csv tables --dot r.dot --format json"
     printed = json.loads(cli("report", old.path, *exports.split()).stdout)
@@ -168,6 +170,7 @@ def test_the_papers_figures_in_format_1(tmp_path):
         assert "3 of 3, against 30% overall" in results.text() and "Cohesion tree" in results.html()
 
 
+@pytest.mark.long_after(1)
 @pytest.mark.parametrize("name", RELEASED)
 def test_a_run_over_it_keeps_the_users_tables(name, tmp_path):
     path = unpacked(name, tmp_path)

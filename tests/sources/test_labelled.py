@@ -124,6 +124,7 @@ def test_apply_to_other_labels_and_to_bare_codes(tmp_path, run, write, cli):
         assert applied.filter("decision is not null").select("object, decision").fetchall() == [("1", "y")]
 
 
+@pytest.mark.long_after(2)
 @pytest.mark.parametrize("learnt_on", ["d.sav", "d.csv"])
 @pytest.mark.parametrize("applied_to", ["ends.sav", "all.dta", "bare.csv"])
 def test_apply_to_a_step_that_nobody_gave_before(tmp_path, run, learnt_on, applied_to):

@@ -54,7 +54,8 @@ SAVED = {
 }
 
 
-@pytest.mark.parametrize("copies", [1, 3000])
+@pytest.mark.long_after(8)
+@pytest.mark.parametrize("copies", [1, pytest.param(3000, marks=pytest.mark.long)])
 @pytest.mark.parametrize("saved", SAVED)
 def test_a_saved_file_reads_as_the_clean_one(run, write, saved, copies):
     write("d.csv", SAVED[saved](HEADER + BODY * copies))
@@ -68,6 +69,7 @@ def test_a_saved_file_reads_as_the_clean_one(run, write, saved, copies):
     assert rows(unnamed, "select rows from sources") == [(4 * copies,)]
 
 
+@pytest.mark.long_after(4)
 @pytest.mark.parametrize("flaw", ["", ",,,\n", "id,f,g,x\n"], ids=["clean", "empty row", "header again"])
 @pytest.mark.parametrize("naming", ["ignore id", "key id", "cluster by id", "optional id"])
 def test_a_file_that_is_read_twice_keeps_each_cell_with_its_object(run, write, naming, flaw):

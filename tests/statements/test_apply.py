@@ -43,6 +43,7 @@ def test_apply_ignores_a_where_on_the_decisions_column():
     ) == [("x",)]
 
 
+@pytest.mark.long_after(2)
 @pytest.mark.parametrize("design", ["plain", "counted", "weighted"])
 @pytest.mark.parametrize("seed", [2, 11])
 def test_apply_equals_its_twin(seed, design):

@@ -73,6 +73,7 @@ CASES = {
 }
 
 
+@pytest.mark.long_after(4)
 @pytest.mark.parametrize("case", CASES)
 def test_limits_under_caps_on_memory_and_time(cli, write, case):
     data, spec, status, way_forward = CASES[case]

@@ -79,6 +79,7 @@ NOTHING_TO_LEARN = {
 }
 
 
+@pytest.mark.long_after(4)
 @pytest.mark.parametrize("name", NOTHING_TO_LEARN)
 def test_nothing_to_learn_gives_everyone_one_risk(name, capfd):
     _, d, *_ = arguments = NOTHING_TO_LEARN[name]

@@ -159,6 +159,7 @@ def test_the_points_fit_nearly_as_well_as_a_logistic_regression_on_the_same_rule
     assert np.average(risks, weights=weights) == pytest.approx(np.average(left, weights=weights), abs=0.01)
 
 
+@pytest.mark.long_after(1)
 def test_neither_the_order_of_rows_nor_the_threads_change_anything(learnt):
     results, *_, design = learnt
     people, new = (Random(0).sample(some, len(some)) for some in (PEOPLE, NEW))
