@@ -52,6 +52,8 @@ class Feature(NamedTuple):
     question: str
     span: Span | None = None
     mandatory: bool = False
+    headers: tuple[str, ...] = ()
+    """The names or patterns after `from`, by which a new source's column is found if its header was reworded."""
     options: tuple[str, ...] | None = None
     """For a set with one column an option, each column's option."""
     pattern: str | None = None

@@ -165,6 +165,7 @@ def _feature_json(feature: Feature) -> Json:
         "when": _conditions_json(feature.when),
         "is_ranking": feature.is_ranking,
         "typed": feature.typed,
+        "headers": feature.headers,
         "codes": [(code.code, code.label, code.cell) for code in feature.codes if code.label],
     }
 
@@ -178,6 +179,7 @@ def _feature(stored: Json) -> Feature:
         bounds=bounds and tuple(BinEnd(float(number), inclusive) for number, inclusive in bounds),
         when=_conditions(stored["when"]),
         typed=tuple(stored.get("typed", ())),
+        headers=tuple(stored.get("headers", ())),
         is_ranking=stored.get("is_ranking", False),
         codes=tuple(Code(*code) for code in stored.get("codes", ())),
     )

@@ -108,7 +108,10 @@ def _depends_on(condition: Condition, option: str, profile: Profile) -> bool:
 
 def _lacks(application: Application, columns: Iterable[AbsentColumn]) -> Diagnostic:
     names = listing(dict.fromkeys(column.name for column in columns))
-    hint = f"the rules of {application.name} read it; add it under the same name, or leave it out of the conditions"
+    hint = (
+        f"the rules of {application.name} read it; give it its old header, or name both in the profile as in "
+        'from "Old" | "New" and run again; or leave it out of the conditions'
+    )
     return Diagnostic(f"{application.profile.source} has no column for {names}", application.span, hint)
 
 
@@ -131,7 +134,8 @@ class _ColumnMover:
             bound = self._ticks(feature) if feature.options is not None else self.whole(feature)
             options = feature.options if bound and feature.options else [None] * len(feature.columns)
             pairs = zip(feature.columns, options, strict=True)
-            if lost := tuple(AbsentColumn(self.old.name(at), option) for at, option in pairs if self.moved(at) is None):
+            lost = tuple(AbsentColumn(self.old.name(at), option) for at, option in pairs if self.moved(at) is None)
+            if lost and (feature.options is not None or not bound):
                 absent[name] = lost
             if bound:
                 present[name] = bound
@@ -143,8 +147,17 @@ class _ColumnMover:
         return present, absent
 
     def whole(self, feature: Feature | None) -> Feature | None:
-        position = self.moved(feature.columns[0]) if feature else None
-        return None if feature is None or position is None else self._at(feature, (position,))
+        if feature is None:
+            return None
+        position = self.moved(feature.columns[0])
+        position = self._reworded(feature) if position is None else position
+        return None if position is None else self._at(feature, (position,))
+
+    def _reworded(self, feature: Feature) -> int | None:
+        """The one column that its `from` fits, unless the old source had that as another question."""
+        found = next(filter(None, map(self.new.columns.find, feature.headers)), [])
+        is_new = len(found) == 1 and not self.old.columns.named(self.new.name(found[0]))
+        return found[0] if is_new else None
 
     def _ticks(self, feature: Feature) -> Feature | None:
         """The tick boxes that are still there, and any that the form has gained."""

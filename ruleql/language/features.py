@@ -143,7 +143,8 @@ def _bound(name: Word, clauses: Mapping[str, Node], binder: Binder, reserved: Co
     if clause := clauses.get("from_column"):
         return _plain(name.name, binder.numbered(clause.words[0]), name, binder)
     columns = clauses["from"].words if "from" in clauses else [name]
-    return _plain(name.name, binder.one(*columns), name, binder)
+    headers = tuple(word.text for word in columns) if "from" in clauses else ()
+    return _plain(name.name, binder.one(*columns), name, binder)._replace(headers=headers)
 
 
 def _readings(clause: Node, feature: Feature, problems: Problems) -> tuple[tuple[str, float], ...]:

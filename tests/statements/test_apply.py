@@ -162,3 +162,31 @@ def test_a_source_that_two_rule_sets_are_applied_to_is_accounted_for_once():
     assert rows(results, "select count(*) from notes where kind = 'spellings'") == [(1,)]
     assert rows(results, "select count(*) from profiles where source = 'new'") <= [(1,)]
     assert rows(results, "select count(*) from applications") == [(2,)]
+
+
+@pytest.mark.parametrize(
+    ("header", "is_found"),
+    [
+        ("Have a job?", True),
+        ("Do you work at all?", True),
+        ("Do you walk?", False),
+        ("Do you work A,Do you work B", False),
+    ],
+)
+def test_a_reworded_header_is_found_by_the_names_after_from(run, write, header, is_found):
+    write("old.csv", "Do you work?,d\n" + "yes,p\nno,q\n" * 20)
+    new = write(
+        "new.csv", f"{header}\n" + "".join(",".join([cell] * (header.count(",") + 1)) + "\n" for cell in ("yes", "no"))
+    )
+    spec = """source old = "old.csv"
+    profile P from old { optional job from "Do you work*" | "Have a job?"; mandatory d }
+    table T from P { conditions job; decision d }
+    rules r from T
+    """
+    learnt, applying = run(spec), spec + 'source new = "new.csv"\napply r to new'
+    if is_found:
+        assert rows(run(applying), "select object, decision from predictions") == [("1", "p"), ("2", "q")]
+        assert [row[:2] for row in ruleql.apply(learnt, "r", new).fetchall()] == [("1", "p"), ("2", "q")]
+    else:
+        with pytest.raises(ruleql.RuleqlError, match=r"no column for Do you work\?"):
+            run(applying)
