@@ -82,7 +82,7 @@ class Results(StoredResults):
             save_text(Path(path), dot(self))
 
     def to_xlsx(self, path: PathLike, lang: str = "en") -> None:
-        """Every table as a sheet of one workbook. `lang` is that of the laid-out crosstabs."""
+        """Every table as a sheet of one workbook. `lang` is that of the crosstabs and the reasons."""
         from ruleql.report.exports import save_workbook
 
         with own_errors():

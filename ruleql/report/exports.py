@@ -15,6 +15,8 @@ from ruleql.diagnostics import data_error
 from ruleql.report.crosstab_layout import Layout, crosstab_layouts
 from ruleql.report.crosstab_sheet import write_crosstab
 from ruleql.report.files import SIGNATURE, replacing
+from ruleql.report.reading import NO_ROOM, Reading
+from ruleql.report.sections.scorecards.card import read_card, signed
 from ruleql.report.wording import Wording
 from ruleql.results.reader import StoredResults
 from ruleql.results.schema import PUBLIC
@@ -32,8 +34,8 @@ _MAIN_TABLES = (
 # A sheet of scores is handed on by itself, so those who are on the list get their reasons in words.
 _SCORES_WITH_WORDS = """(
     SELECT *, if(selected IS NOT false, (
-        SELECT string_agg(printf('%s (%+d)', premise, rule.points), '; ' ORDER BY position)
-        FROM scorecard_rules AS rule
+        SELECT string_agg(words, '; ' ORDER BY position)
+        FROM (VALUES {rules}) AS rule (scorecard, position, words)
         WHERE rule.scorecard = score.scorecard AND list_contains(score.reasons, rule.position)
     ), NULL) AS reasons_in_words
     FROM scores AS score ORDER BY scorecard, source, rank
@@ -131,8 +133,17 @@ def save_table(relation: duckdb.DuckDBPyRelation, name: str, path: Path) -> None
         write_csv(relation, out)
 
 
+def _scores_with_words(results: StoredResults, language: str) -> str:
+    reading, rules = Reading(results, language, NO_ROOM), ["(NULL::VARCHAR, NULL::INTEGER, NULL::VARCHAR)"]
+    for record in reading.records("FROM scorecards"):
+        for rule in read_card(reading, record).rules:
+            words = f"{rule.words} ({signed(rule.points)})"
+            rules.append(f"({DUCKDB.literal(record['scorecard'])}, {rule.position}, {DUCKDB.literal(words)})")
+    return _SCORES_WITH_WORDS.format(rules=", ".join(rules))
+
+
 def save_workbook(results: StoredResults, path: Path, language: str) -> None:
-    tables = _exported(results) | {"scores": _SCORES_WITH_WORDS}
+    tables = _exported(results) | {"scores": _scores_with_words(results, language)}
     _save_sheets(
         ((name, results.sql(f"FROM {table}")) for name, table in tables.items()),
         path,

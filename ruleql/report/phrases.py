@@ -6,7 +6,7 @@ from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
-from ruleql.report.reading import Reading
+from ruleql.report.reading import Reading, Record
 from ruleql.report.wording import Wording
 from ruleql.sql.dialects import DUCKDB
 from ruleql.text import NUMBER, shorten
@@ -79,10 +79,14 @@ class Phrases:
         """Where there are conditions, only of the features that they test."""
         tested = {condition.feature for condition in self._conditions.values()}
         notes = [note for note in self._reading.giveaways(self._table) if note["feature"] in tested or not tested]
-        return [
-            self._say("giveaway", question=self.question(note["feature"]), outcome=self.outcome(), n=note["amount"])
-            for note in notes[: self._reading.budget.notes]
-        ]
+        return list(map(self._giveaway, notes[: self._reading.budget.notes]))
+
+    def _giveaway(self, note: Record) -> str:
+        question, outcome = self.question(note["feature"]), self.outcome()
+        if question == outcome:
+            # Two features are read from one column.
+            question, outcome = note["feature"], self._reading.decision(self._table)["feature"]
+        return self._say("giveaway", question=question, outcome=outcome, n=note["amount"])
 
     def amounts(self, feature: str) -> Wording:
         return self._reading.amounts(self._reading.tables[self._table]["profile"], feature)
@@ -154,9 +158,11 @@ class Phrases:
 
 
 def quoted_question(feature: str, question: str, is_brief: bool) -> str:
-    """In a brief report, a long question goes by its feature's name."""
+    """In a brief report, a long question goes by its feature's name, which is no quotation."""
     question = _INSTRUCTION.sub("", question)
     is_too_long = is_brief and len(question) > _LONGEST_BRIEF_QUESTION
+    if is_too_long and feature.isidentifier():
+        return feature
     return _quotation(feature if is_too_long else question)
 
 

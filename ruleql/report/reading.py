@@ -37,6 +37,10 @@ class Budget(NamedTuple):
     """A brief report is read from top to bottom. It has no summaries, and nothing to sort or unfold."""
 
 
+NO_ROOM = Budget(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, is_brief=False)
+"""For a reading that only puts things into words."""
+
+
 def grouped(records: Iterable[Record], *keys: str) -> defaultdict[Any, list[Record]]:
     groups: defaultdict[Any, list[Record]] = defaultdict(list)
     for record in records:

@@ -159,6 +159,11 @@ def test_the_workbook_gives_the_selected_their_reasons_in_words(learn, tmp_path)
     assert book.sheetnames[:3] == ["scorecards", "scorecard_rules", "scores"]
     words = [row[-1] for row in book["scores"].iter_rows(min_row=2, max_row=5, values_only=True)]
     [(reasons,)] = rows(results, "select reasons from scores where rank = 1")
-    rules = rows(results, "select position, premise, points from scorecard_rules order by position")
-    expected = "; ".join(f"{premise} ({points:+})" for position, premise, points in rules if position in reasons)
-    assert (words[0] or "") == expected and words[3] is None
+    said = re.findall(r"\(([+−][0-9]+)\)", words[0])
+    assert said == [
+        signed(points)
+        for (points,) in rows(
+            results, f"select points from scorecard_rules where position in {reasons} order by position"
+        )
+    ]
+    assert "“fees” is unpaid" in words[0] and words[3] is None

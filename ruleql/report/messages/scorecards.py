@@ -86,7 +86,7 @@ MESSAGES = {
     ),
     "list_head": ("The head of the list", "Đầu danh sách"),
     "list_rest": (
-        "Each total starts at {points}. Each goes by its key, or else by the number of its row.[ The table `{table}` has the whole list.]",
+        "Every total starts at {points}. The list gives each one's key, or else the number of its row.[ The table `{table}` has the whole list.]",
         "Tổng điểm nào cũng bắt đầu từ {points}. Đối tượng được ghi theo khóa, nếu không có khóa thì theo số thứ tự dòng.[ Danh sách đầy đủ nằm trong bảng `{table}`.]",
     ),
     "no_reasons": ("none", "không có"),
