@@ -13,6 +13,7 @@ from ruleql.codes import united
 from ruleql.dataset.tally import Weighing, tally
 from ruleql.diagnostics import Diagnostic, SpecError, data_error, suggestion
 from ruleql.header import Columns, Header, by_name
+from ruleql.language.columns import column_hint
 from ruleql.origins import Source
 from ruleql.sources.catalogue import Catalogue
 from ruleql.sources.database import Embedded
@@ -130,9 +131,10 @@ class Data:
         ]
         if len(found) != 1:
             message = f"{name} fits {len(found)} columns" if found else f"{self.opened.location} has no column {name}"
-            raise SpecError(
-                Diagnostic(message, hint="give the column's number" if found else suggestion(name, self.names))
+            hint = (
+                "give the column's number" if found else column_hint(name, self.names) or suggestion(name, self.names)
             )
+            raise SpecError(Diagnostic(message, hint=hint))
         if not self.cells[found[0]]:
             raise SpecError(Diagnostic(f"{name} cannot be the decision", hint="choose a column that has answers"))
         return found[0]

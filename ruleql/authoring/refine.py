@@ -23,6 +23,8 @@ from ruleql.text import fold, half_up, shorten
 
 _COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|(#[^\n]*)')
 
+_ASIDE = re.compile(r"[ \t]*#([^\r\n]*)")
+
 
 class _Edit(NamedTuple):
     start: int
@@ -70,6 +72,16 @@ class _Editor:
         self.edits.append(
             _Edit(position, position, f"{setting}\n{self.indent(position)}" if is_first else f"{setting}; ")
         )
+
+    def comment_out(self, start: int, end: int, reason: str) -> bool:
+        """For a setting that has its line to itself but for a comment, which would else be left about nothing."""
+        aside = _ASIDE.match(self.text, end)
+        if not aside or self.text[self.line_start(start) : start].strip():
+            return False
+        self.replace(start, end, f"# {reason}")
+        if aside[1].strip() in reason:
+            self.edits.append(_Edit(end, aside.end(), ""))
+        return True
 
     def remove(self, start: int, end: int) -> None:
         rest = self.text[end:].partition("\n")[0]
@@ -142,13 +154,17 @@ class _Refiner:
         feature = judgement.answers.feature
         is_close = self.judge.are_conclusive([judgement]) == [False]
         doubt = " A close call: more answers could change it." if is_close else ""
-        self._say(feature.name, f"Removed {feature.name}: {_why_idle(judgement)}.{doubt}")
+        reason = f"Removed {feature.name}: {_why_idle(judgement)}.{doubt}"
         still_read = {
             at for name, other in self.profile.features.items() if name not in removed for at in other.columns
         }
         columns = [printer.word(self.header.names[at]) for at in feature.columns if at not in still_read]
         ignore = f"ignore {', '.join(columns)}" if self.star and columns else ""
-        if not (node := self.nodes.get(feature.name)):
+        node = self.nodes.get(feature.name)
+        if node and not ignore and self.editor.comment_out(node.span.start, node.span.end, reason):
+            return
+        self._say(feature.name, reason)
+        if not node:
             self.editor.insert_before(self._position(feature.name), ignore)
         elif ignore:
             self.editor.replace(node.span.start, node.span.end, ignore)
@@ -173,7 +189,10 @@ class _Refiner:
         ):
             listed = [f"{shorten(value, 40)} ({count:,.0f})" for value, count, _, _ in same]
             more = f" and {len(listed) - 8:,} more" if len(listed) > 8 else ""
-            self._say(feature.name, f"{feature.name}: merged {', '.join(listed[:8])}{more} into {target}: too rare.")
+            is_alone = len(listed) == 1 and target == "other" and "other" not in map(fold, values)
+            doubt = " It is the only rare answer: keep it if you need it." if is_alone else ""
+            merged = f"merged {', '.join(listed[:8])}{more} into {target}"
+            self._say(feature.name, f"{feature.name}: {merged}: too rare.{doubt}")
         if unused:
             self._say(
                 feature.name,

@@ -1,6 +1,6 @@
 """Resolving the words of a spec against the columns of a source."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from ruleql import printer
 from ruleql.codes import Codes, united
@@ -9,7 +9,7 @@ from ruleql.header import Columns, Header
 from ruleql.language.problems import Problems
 from ruleql.language.syntax import Node, Word
 from ruleql.origins import Source
-from ruleql.text import shorten
+from ruleql.text import fold, shorten, without_middle
 
 
 class Binder:
@@ -77,11 +77,20 @@ class Binder:
     def _absent(self, word: Word) -> None:
         if not self.known:
             return
-        starts = [name for name in self.names if word.name and name.casefold().startswith(word.name.casefold())]
-        if close := nearest(word.text, self.names):
-            hint = f"did you mean {printer.word(shorten(close, 120))}?"
-        elif starts:
-            hint = f"did you mean {printer.quoted(word.name + '*')}, which fits {shorten(starts[0])}?"
-        else:
-            hint = f"its columns are {listing(self.names)}; `ruleql init` drafts a spec with all of them"
+        hint = column_hint(word.text, self.names) or (
+            f"its columns are {listing(self.names)}; `ruleql init` drafts a spec with all of them"
+        )
         self.problems.undefined(word, f"{self.source.name} has no column {shorten(word.text)}", hint)
+
+
+def column_hint(written: str, names: Sequence[str]) -> str | None:
+    """For a name that fits no column: the one that it may be a slip for, or a part of."""
+    if close := nearest(written, names):
+        return f"did you mean {printer.word(shorten(close, 120))}?"
+    part = written.strip("*")
+    holding = [name for name in names if part and fold(part) in fold(name)]
+    starting = [name for name in holding if fold(name).startswith(fold(part))]
+    if not holding:
+        return None
+    pattern = f"{part}*" if starting else f"*{part}*"
+    return f"did you mean {printer.quoted(pattern)}, which fits {without_middle((starting or holding)[0], 120)}?"

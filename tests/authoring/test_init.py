@@ -140,3 +140,10 @@ def test_a_dash_in_a_question_is_no_part_of_its_options(write):
     top = ",".join(f"7 - Your part in the club? [{part}]" for part in ("Lead", "Core"))
     results = ruleql.run(ruleql.init(write("d.csv", f"{top}\n" + "Yes,No\nYes,Yes\nN/A,N/A\nNo,No\n" * 5)))
     assert list(counts(results).values()) == [{"Lead": 10, "Core": 5}]
+
+
+def test_part_of_a_header_leads_to_its_pattern(write):
+    data = write("d.csv", "Do you consider yourself a fan of the Star Trek franchise?,Age\nyes,20\nno,30\n")
+    with pytest.raises(ruleql.SpecError, match=r'did you mean "\*Star Trek\*", which fits Do you consider'):
+        ruleql.init(data, decision="Star Trek")
+    assert "decision" in ruleql.init(data, decision="*Star Trek*")

@@ -96,3 +96,12 @@ def test_binned_numbers_that_a_where_compares_stay():
     profile = "profile P from s { optional years from age bins {any < 99, more}; optional d; where years > 20 }"
     refined = ruleql.refine(f"{DATA}{profile}\nevaluate P")
     assert rows(ruleql.run(refined), "select objects from profiles") == [(3,)]
+
+
+def test_a_removed_feature_leaves_no_comment_about_nothing():
+    features = "optional same  # one letter\n    optional shift\n    optional none  # nobody answered"
+    table = "| same | shift | none |\n" + "| a | am | |\n| a | pm | |\n" * 3
+    refined = ruleql.refine(f"source s = rows {{\n{table}}}\nprofile P from s {{\n    {features}\n}}\n")
+    same, shift, none = (line.strip() for line in refined.splitlines()[-4:-1])
+    assert same.startswith("# Removed same: 100% answer a") and same.endswith("  # one letter")
+    assert (shift, none) == ("optional shift", "# Removed none: nobody answered.")
