@@ -125,6 +125,8 @@ def nearest(word: str, candidates: Iterable[str], cutoff: float = 0.6) -> str | 
 
 
 class Listed(NamedTuple):
+    """A list in a message, cut at its last "and" or "or"."""
+
     start: str
     word: str
     end: str

@@ -32,6 +32,8 @@ class Header(NamedTuple):
 
 
 class Columns:
+    """Finds a header's columns by name, label or pattern."""
+
     def __init__(self, names: Sequence[str], labels: Sequence[str] = ()) -> None:
         """A column also answers to its label, if no name fits."""
         self.names = names

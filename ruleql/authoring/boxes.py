@@ -27,6 +27,8 @@ FilledTogether = Callable[[Sequence[int]], bool]
 
 
 class Boxes(NamedTuple):
+    """The columns of one multi-select, an option each."""
+
     stem: str
     """What comes before the option, with a star for each column's own number."""
     columns: list[int]

@@ -26,6 +26,8 @@ _MOST_MENTIONED = 20
 
 
 class Data:
+    """A file that is being drafted from."""
+
     def __init__(self, source: Source, embedded: Embedded, decision: str | None, expected: Sequence[Expected]) -> None:
         # The names of the decision and of a codebook's columns show which sheet and which row hold the header.
         self._embedded, self._mentioned = embedded, [decision] if decision and not decision.isdigit() else []

@@ -19,6 +19,8 @@ from ruleql.sources.database import Embedded
 
 
 class Draft(NamedTuple):
+    """A spec's text, and where its codebook did not fit the data."""
+
     text: str
     misfits: Misfits
 

@@ -16,6 +16,8 @@ _WEIGHTS = ("weight", "weights", "wt", "wgt", "trọng số")
 
 
 class Entry(NamedTuple):
+    """One feature of a draft, or a column that it ignores."""
+
     question: str
     origin: str
     """The `from` clause, or the header that the name may stand for."""

@@ -21,6 +21,8 @@ _LINKING_WORDS = frozenset(re.findall(r"\S+", "and but or not such like includin
 
 
 class Joined(NamedTuple):
+    """One column's cells, split at a separator: each combination of options with how many gave it."""
+
     separator: str
     answers: Mapping[tuple[str, ...], int]
     reunited: tuple[str, ...] = ()

@@ -16,6 +16,8 @@ from ruleql.sql import counting, objects
 
 
 class Columns(Protocol):
+    """Fetches some objects' columns."""
+
     def __call__(self, expressions: Sequence[str]) -> list[Array]:
         """An array for each SQL expression over the coded objects."""
 

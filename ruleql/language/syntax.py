@@ -8,6 +8,8 @@ from ruleql.text import tidy
 
 
 class Word(NamedTuple):
+    """A name, text or number of a spec, with its place."""
+
     text: str
     span: Span
 

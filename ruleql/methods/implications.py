@@ -28,6 +28,8 @@ class Merge(NamedTuple):
 
 
 class Tree(NamedTuple):
+    """A similarity or cohesion tree, as its merges from the first to the last."""
+
     merges: list[Merge]
     significant: Array
     """(merges,): whether each level is significant."""

@@ -26,6 +26,8 @@ class Contributions(NamedTuple):
 
 
 class Carriers:
+    """The objects that carry each significant class of a cohesion tree."""
+
     def __init__(self, variables: Variables, generic: GenericPairs, cluster: Relation | None) -> None:
         """`cluster` has the objects if they are not in memory."""
         self.variables, self.generic = variables, generic

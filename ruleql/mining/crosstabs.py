@@ -62,6 +62,8 @@ class Panel(NamedTuple):
 
 
 class Tabulation(NamedTuple):
+    """A whole crosstab, counted."""
+
     questions: list[Question]
     banners: list[Banner]
     panels: list[Panel]

@@ -21,6 +21,8 @@ _MOST_STEPS = 50
 
 
 class Giveaway(NamedTuple):
+    """A feature that all but fixes a conclusion."""
+
     feature: str
     conclusion: Condition
     picked_out: float

@@ -22,6 +22,8 @@ def contents(catalog: str, kinds: tuple[str, ...] = ("table", "view")) -> str:
 
 
 class EarlierResults:
+    """The file that a run will replace, and the tables that its user added."""
+
     def __init__(self, connection: duckdb.DuckDBPyConnection, path: Path, keeps_rows: bool) -> None:
         self._connection, self._path, self._keeps_rows = connection, path, keeps_rows
         self.log = path.with_name(f"{path.name}.wal")

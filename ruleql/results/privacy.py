@@ -53,6 +53,8 @@ class Measured(NamedTuple):
 
 
 class Privacy(NamedTuple):
+    """A run's policy on what may be stored."""
+
     keeps_rows: bool
     smallest_group: float = limits.SMALLEST_GROUP
     """The fewest objects that are surely five people. It is more where one person has several."""

@@ -7,6 +7,8 @@ _MICROSECONDS = {"SECOND": "* 1000000", "MILLI": "* 1000", "MICRO": "", "NANO": 
 
 
 class Timing(NamedTuple):
+    """How to read one column's moments or durations."""
+
     zone: str = "UTC"
     scaling: str | None = None
     """For a duration, the SQL that turns its number into microseconds."""

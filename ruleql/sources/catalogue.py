@@ -18,6 +18,8 @@ from ruleql.text import LIST_SEPARATOR, LIST_START, unique_names
 
 
 class Catalogue:
+    """A run's sources by name, each opened and read once."""
+
     def __init__(self, embedded: Embedded) -> None:
         self.embedded = embedded
         self.opened: dict[str, Opened] = {}

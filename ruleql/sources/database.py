@@ -27,6 +27,8 @@ _MOST_JOINS = 16
 
 
 class Database(ABC):
+    """Something that answers SQL in a dialect."""
+
     dialect: Dialect
     keeps_objects = False
     """True where the objects are too many to bring to this machine."""
@@ -72,6 +74,8 @@ class Database(ABC):
 
 
 class Embedded(Database):
+    """The run's own DuckDB, in memory."""
+
     dialect = DUCKDB
 
     def __init__(

@@ -37,6 +37,7 @@ def _is_zipped(file: OpenedFile) -> bool:
 
 
 def transcoded(file: OpenedFile, database: Embedded) -> Path:
+    """A copy of the file in UTF-8, or an error at the first line that is not in its encoding."""
     copy, line = database.scratch / database.fresh_name("text"), 1
     try:
         with (

@@ -30,6 +30,8 @@ def is_blank(columns: Sequence[int]) -> str:
 
 
 class FooterError(DataError):
+    """The last rows may be totals or notes, and the spec has to say."""
+
     rows = 0
     """How many rows `footer` would have to leave out."""
 

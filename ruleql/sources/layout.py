@@ -13,6 +13,8 @@ _DEEPEST_HEADER = 40
 
 
 class Layout(NamedTuple):
+    """Where a grid's header is, and the columns that it names."""
+
     start: int
     """The header's first row."""
     body: int

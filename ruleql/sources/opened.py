@@ -27,6 +27,8 @@ class Remark(NamedTuple):
 
 
 class Opened(ABC):
+    """A source whose header is known, and whose rows can be asked for."""
+
     header: Header
 
     def __init__(self, source: Source, location: str) -> None:

@@ -19,6 +19,8 @@ _HARMLESS_FUNCTIONS = ("unnest", "range", "generate_series")
 
 
 class Derived(Collated):
+    """The rows of an `sql` source."""
+
     def __init__(
         self,
         source: Source,

@@ -13,6 +13,8 @@ from ruleql.text import split_secrets
 
 
 class Remote(Database):
+    """A connection to a database that counts its own tables."""
+
     row_number = "row_number() OVER ()"
     one_scan = False
     url = ""

@@ -18,6 +18,8 @@ _CALC_TYPE = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:
 
 
 class Merge(NamedTuple):
+    """One column of a merged range of cells."""
+
     column: int
     first_line: int
     last_line: int

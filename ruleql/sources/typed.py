@@ -20,6 +20,8 @@ from ruleql.sql.dialects import DUCKDB
 
 
 class Typed(Opened):
+    """A source that DuckDB reads with types, each of which becomes text here."""
+
     timings: Sequence[arrow.Timing] = ()
     """One for each column, where the source has an Arrow schema."""
 

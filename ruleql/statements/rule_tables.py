@@ -22,6 +22,7 @@ from ruleql.statements.context import Context
 
 
 def store_part(context: Context, table: DecisionTable, part: Part, ranking: Ranking) -> None:
+    """Stores the ranking of everyone, or of one segment, with its held-out figures."""
     store, rules, classes = context.store, part.question.rules, ranking.classes
     number, total = store.new_ids("part"), part.sample.total
     tests = [part.segment and table.predicate(part.segment), rules.holdout and table.learning_predicate(rules.holdout)]

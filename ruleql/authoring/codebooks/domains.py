@@ -23,6 +23,8 @@ _SET_APART = re.compile(r"-\d+|9*[6-9]|7+|8+|\D+")
 
 
 class Coded(NamedTuple):
+    """A column's cells, sorted into its codebook's values, strays and missing codes."""
+
     values: dict[str, Value]
     """By folded code, or by folded cell for an answer that the codebook lacks."""
     strays: list[str]

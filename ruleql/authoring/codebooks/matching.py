@@ -13,6 +13,8 @@ _BEFORE_OPTION = r"___|[/_.]| ?\[| - | \(choice="
 
 
 class Match(NamedTuple):
+    """A codebook's question with its columns in the data."""
+
     question: Question
     column: int | None
     """The column that holds the whole answer."""

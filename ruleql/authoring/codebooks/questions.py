@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 
 class Kind(Enum):
+    """What sort of answer a codebook declares, if any."""
+
     UNSAID = auto()
     CATEGORY = auto()
     SCALE = auto()

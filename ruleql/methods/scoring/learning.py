@@ -39,6 +39,8 @@ _FEWEST_PEOPLE = 5
 
 
 class Candidate(NamedTuple):
+    """A rule that could be added next."""
+
     rule: Rule
     merit: float
     """Its gain in log-likelihood, less what its conditions cost."""

@@ -15,6 +15,8 @@ _FIRST_GRAPH = 15
 
 
 class Edges(NamedTuple):
+    """Puts one table's stored implications into words and arrows."""
+
     say: Wording
     names: Names
     is_weighted: bool

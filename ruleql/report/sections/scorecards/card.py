@@ -18,6 +18,8 @@ _MOST_STEPS = 12
 
 
 class Rule(NamedTuple):
+    """A line of a scorecard, in words."""
+
     position: int
     points: int
     words: str
