@@ -13,6 +13,7 @@ import ruleql
 
 ROOT = Path(__file__).parent.parent
 SPECS = ROOT / "specs"
+POSIX_ONLY = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 RULEQL = [sys.executable, "-m", "ruleql"]
 
 # Many tests start the program, which would otherwise compile all its modules each time.

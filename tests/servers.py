@@ -23,7 +23,7 @@ def free_port():
 
 
 @contextmanager
-def _serving(command, port, log, stop=signal.SIGKILL, **options):
+def _serving(command, port, log, stop=None, **options):
     with log.open("w") as out:
         process = subprocess.Popen(list(map(str, command)), stdout=out, stderr=out, start_new_session=True, **options)
     try:
@@ -37,7 +37,7 @@ def _serving(command, port, log, stop=signal.SIGKILL, **options):
         yield process
     finally:
         with suppress(ProcessLookupError):
-            os.killpg(process.pid, stop)
+            os.killpg(process.pid, stop or signal.SIGKILL)
         process.wait()
 
 

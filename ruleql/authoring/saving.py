@@ -1,17 +1,15 @@
 """Saving a spec in another folder than the one that its paths start from."""
 
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from ruleql import printer
 from ruleql.diagnostics import SpecFile, data_error
 from ruleql.language.parser import parse_file
+from ruleql.language.sources import DATABASE_FILE
 from ruleql.language.syntax import Word
 from ruleql.results.workspace import replace_file, workspace
-
-_DATABASE_FILE = re.compile(r"((?:sqlite|duckdb)[^:]*:///|(?!.*://))(.*)", re.I | re.S)
 
 
 def save_spec(text: str, folder: Path, target: Path, may_replace: bool) -> str:
@@ -33,11 +31,11 @@ def _paths(text: str) -> Iterator[tuple[Word, str, str]]:
     """Each word that names a file, with what comes before the path in it, and the path."""
     for statement in parse_file(SpecFile("spec", text, Path())).each("use", "source"):
         if statement.kind == "use":
-            yield statement.words[0], "", statement.texts[0]
+            yield statement.words[0], "", statement.words[0].path
         for origin in statement.each("file"):
-            yield origin.words[0], "", origin.texts[0]
+            yield origin.words[0], "", origin.words[0].path
         for origin in statement.each("database"):
-            if found := _DATABASE_FILE.fullmatch(origin.texts[1]):
+            if found := DATABASE_FILE.fullmatch(origin.words[1].path):
                 yield origin.words[1], found[1], found[2]
 
 

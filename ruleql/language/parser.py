@@ -86,7 +86,7 @@ def parse(main: SpecFile) -> Document:
                 statements.append(statement)
                 continue
             word = statement.words[0]
-            path = file.folder / word.text.replace("\0", "")
+            path = file.folder / word.path.replace("\0", "")
             identity = os.path.realpath(path)
             if identity in users:
                 hint = "move what they share into a file that uses neither"

@@ -14,6 +14,9 @@ _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _RULE_LINE = re.compile(r":?-+:?")
 _FILE_SETTINGS = ("skip", "footer", "delimiter", "quotes", "encoding", "sheet", "header")
 
+DATABASE_FILE = re.compile(r"((?:sqlite|duckdb)[^:]*:///|(?!.*://))(.*)", re.I | re.S)
+"""A URL that names a file: what comes before the path, and the path."""
+
 
 def check_source(statement: Node, problems: Problems) -> Source:
     origin_node, *nodes = statement.nodes
@@ -61,10 +64,11 @@ def _origin(node: Node, problems: Problems) -> Origin:
         if "://" in node.texts[0]:
             hint = 'download the file first; a database is written: table "name" at "URL"'
             problems.add(node.span, "a source's file cannot be a URL", hint)
-        return File(folder / node.texts[0])
+        return File(folder / node.words[0].path)
     if node.kind == "sql":
         return Query(node.texts[0], node.words[0].span)
     table, url = node.texts
+    url = node.words[1].path if DATABASE_FILE.fullmatch(url) else url
     return DatabaseTable(table, url, node.kind == "database_from_env", folder)
 
 

@@ -1,10 +1,13 @@
 """The syntax tree: words and nodes that know where they were written."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ruleql.diagnostics import Diagnostic, Span, SpecFile
 from ruleql.text import tidy
+
+_DOUBLED = re.compile(r'\\[\\"]')
 
 
 class Word(NamedTuple):
@@ -16,6 +19,13 @@ class Word(NamedTuple):
     @property
     def name(self) -> str:
         return tidy(self.text)
+
+    @property
+    def path(self) -> str:
+        """A backslash that is not doubled shows a path as pasted on Windows, where `\\test` starts with no tab."""
+        written = self.span.file.text[self.span.start : self.span.end]
+        is_pasted = "\\" in _DOUBLED.sub("", written)
+        return written.strip('"').replace("\\", "/") if is_pasted else self.text
 
 
 class Node(NamedTuple):

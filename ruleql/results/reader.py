@@ -1,5 +1,6 @@
 """Stored results, open for reading."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +21,7 @@ _READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
 def attach(connection: duckdb.DuckDBPyConnection, path: Path, name: str, *, read_only: bool = True) -> int:
     """Attaches a file and gives its format, if it holds results in one that this release reads."""
     not_ours = data_error(f"{path} is not a ruleql results file", "name another file; this one is left as it is")
+    held = data_error(f"{path} is open for writing in another program or connection", "close it there, and try again")
     try:
         # Raises for a missing file, with the system's reason.
         path.stat()
@@ -31,14 +33,15 @@ def attach(connection: duckdb.DuckDBPyConnection, path: Path, name: str, *, read
             0
         ]
     except OSError as error:
+        # On Windows, a file that DuckDB is writing cannot even be read.
+        if isinstance(error, PermissionError) and sys.platform == "win32":
+            raise held from None
         raise data_error(f"cannot open {path}: {error.strerror}", "`ruleql run SPEC` makes the results") from None
     except (duckdb.CatalogException, IndexError):
         raise not_ours from None
     except duckdb.Error as error:
         if any(sign in str(error).lower() for sign in ("lock", "already", "another process", "file handle conflict")):
-            raise data_error(
-                f"{path} is open for writing in another program or connection", "close it there, and try again"
-            ) from None
+            raise held from None
         if isinstance(error, duckdb.BinderException):
             raise not_ours from None
         hint = "move it away, and run the spec again"

@@ -90,7 +90,7 @@ def _version(path: Path) -> tuple[int, int, int]:
 def _finding_hint(path: Path) -> str:
     if path.is_dir():
         return "this is a folder; name a file in it"
-    if "\\" in path.name or "\t" in str(path):
+    if "\\" in path.name:
         return "write / between folders, on Windows too"
     close = path.parent.is_dir() and nearest(path.name, os.listdir(path.parent))
     return f"did you mean {close}?" if close else "a path starts from the folder of the spec that names it"

@@ -2,14 +2,13 @@
 
 import json
 import os
-import pty
 import select
 import subprocess
 import sys
 import time
 
 import pytest
-from conftest import RULEQL, SPECS
+from conftest import POSIX_ONLY, RULEQL, SPECS
 from typer.testing import CliRunner
 
 import ruleql
@@ -71,9 +70,10 @@ def test_another_file_for_a_source(cli, write):
     assert "2GB" in cli("run", "job.rql", "--memory", "lots", status=2).stderr
 
 
+@POSIX_ONLY
 def test_the_prompt_completes_and_remembers(tmp_path):
     ruleql.run(PAPER, out=tmp_path / "out.duckdb").close()
-    near, far = pty.openpty()
+    near, far = os.openpty()
     environment = os.environ | {"HOME": str(tmp_path), "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
     process = subprocess.Popen(
         [*RULEQL, "sql", tmp_path / "out.duckdb"], stdin=far, stdout=far, stderr=far, env=environment

@@ -14,6 +14,8 @@ from conftest import counts
 import ruleql
 from ruleql import __main__
 from ruleql.cli import commands
+from ruleql.diagnostics import SpecFile
+from ruleql.language.parser import parse_file
 from ruleql.results import workspace
 from ruleql.sources.sqlite import read_only_uri
 
@@ -48,6 +50,37 @@ def test_a_saved_spec_is_utf8_finds_its_files_and_replaces_nothing_unasked(cli, 
     cli("refine", "a/mine.rql", "--out", "a/mine.rql", "--force")
     cli("init", "data/d.csv", "--out", "data/d.csv", "--force", status=1)
     assert (tmp_path / "data/d.csv").read_text("utf-8") == CITIES
+
+
+def test_paths_as_they_are_pasted(write, tmp_path):
+    write("old/new/test.csv", CITIES)
+    write("old/new/terms.rql", 'source s = "..\\new\\test.csv"')
+    with closing(sqlite3.connect(tmp_path / "old/new/t.db")) as database, database:
+        database.execute("create table t as select 'a' as x")
+    spec = r"""use "new\terms.rql"
+    source d = table "t" at "sqlite:///new\t.db"
+    profile P from s { optional city }
+    profile Q from d { optional x in {a, "b\tc"} }
+    evaluate P
+    evaluate Q"""
+    expected = {"city": {"Huế": 10, "Hà Nội": 10}, "x": {"a": 1, "b c": 0}}
+    assert counts(ruleql.run(write("old/spec.rql", spec))) == expected
+    ruleql.refine(write("old/plain.rql", spec.replace("optional", "mandatory")), out=tmp_path / "moved.rql")
+    assert counts(ruleql.run(tmp_path / "moved.rql"))["city"] == expected["city"]
+
+
+@pytest.mark.parametrize(
+    ("written", "path"),
+    [
+        (r"\\server\team\a.csv", "//server/team/a.csv"),
+        (r"C:\temp\a.csv", "C:/temp/a.csv"),
+        (r"C:\\temp\\a.csv", r"C:\temp\a.csv"),
+        (r"say \"a\".csv", 'say "a".csv'),
+    ],
+)
+def test_only_a_single_backslash_shows_a_pasted_path(written, path):
+    [statement] = parse_file(SpecFile("spec", f'use "{written}"', Path())).each("use")
+    assert statement.words[0].path == path
 
 
 def test_used_specs_and_database_files_move_with_a_saved_spec(write, tmp_path):

@@ -1,7 +1,6 @@
 """The results file is whole or as it was, whatever happens."""
 
 import os
-import resource
 import shutil
 import signal
 import subprocess
@@ -11,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 import pytest
-from conftest import RULEQL, SPECS, rows
+from conftest import POSIX_ONLY, RULEQL, SPECS, rows
 
 import ruleql
 from ruleql.results.schema import PUBLIC
@@ -108,9 +107,10 @@ def test_a_failed_run_leaves_the_last_results(job):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGINT])
-def test_a_kill_or_ctrl_c_at_any_moment(job, sent):
-    delay, status = 0.0, None
+@POSIX_ONLY
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"])
+def test_a_kill_or_ctrl_c_at_any_moment(job, name):
+    sent, delay, status = signal.Signals[name], 0.0, None
     while status != 0:
         left = set(litter(job))
         process = subprocess.Popen([*RULEQL, "run", job], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
@@ -128,11 +128,13 @@ def test_a_kill_or_ctrl_c_at_any_moment(job, sent):
 @pytest.mark.long
 @pytest.mark.parametrize("room", [0, 100_000, 1_500_000])
 def test_a_full_disk(job, cli, room):
+    resource = pytest.importorskip("resource")
     done = cli("run", job, status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
     assert "disk" in done.stderr
     assert (stored_rows(job), litter(job)) == (2, [])
 
 
+@POSIX_ONLY
 def test_a_read_only_folder(job):
     # Root may write anywhere, unless it gives up that capability.
     as_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []

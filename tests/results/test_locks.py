@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import duckdb
 import pytest
-from conftest import rows
+from conftest import POSIX_ONLY, rows
 
 import ruleql
 
@@ -34,6 +34,7 @@ def is_locked(path):
     return subprocess.run([sys.executable, "-S", "-c", script, path], capture_output=True).returncode != 0
 
 
+@POSIX_ONLY
 @pytest.mark.parametrize("read_only", [False, True])
 def test_a_connection_keeps_its_lock(stored, read_only):
     with duckdb.connect(stored, read_only=read_only):

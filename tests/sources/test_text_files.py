@@ -4,7 +4,7 @@ import gzip
 import unicodedata
 
 import pytest
-from conftest import counts, notes, rows
+from conftest import POSIX_ONLY, counts, notes, rows
 
 import ruleql
 from ruleql.sources import delimited
@@ -97,6 +97,7 @@ def test_a_file_that_changes_between_its_two_readings(run, write):
         )
 
 
+@POSIX_ONLY
 def test_odd_paths_and_gzip(run, write):
     write("year=2020/d1.csv", "f\nwrong\n")
     write("year=2020/d[1] 'ế'*.csv", HEADER + BODY * 3000)

@@ -1,13 +1,12 @@
 """Past a limit, the refusal is quick, small and names the way forward."""
 
-import resource
 import subprocess
 import zipfile
 from random import Random
 from unittest.mock import patch
 
 import pytest
-from conftest import RULEQL
+from conftest import POSIX_ONLY, RULEQL
 from examples import example
 
 import ruleql
@@ -18,6 +17,8 @@ NUMBERS = "; ".join(f"optional c{at} number" for at in range(1, 150))
 
 
 def capped():
+    import resource
+
     resource.setrlimit(resource.RLIMIT_DATA, (4_000_000_000,) * 2)
     resource.setrlimit(resource.RLIMIT_CPU, (60,) * 2)
 
@@ -74,6 +75,7 @@ CASES = {
 
 
 @pytest.mark.long_after(4)
+@POSIX_ONLY
 @pytest.mark.parametrize("case", CASES)
 def test_limits_under_caps_on_memory_and_time(cli, write, case):
     data, spec, status, way_forward = CASES[case]
@@ -120,6 +122,7 @@ def test_keys_are_checked_under_a_memory_bound(run, write, last, message):
         run(spec, memory="300MB")
 
 
+@POSIX_ONLY
 def test_a_scale_of_very_many_steps_gives_a_result_or_a_refusal_within_the_caps(write):
     write("d.csv", table(10_000, 2, lambda random: str(random.random())))
     spec = EVERY.replace("optional *", "optional c1 ordered; mandatory c0")
