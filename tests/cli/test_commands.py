@@ -35,7 +35,7 @@ def test_a_plain_run_loads_neither_numba_nor_a_data_frame_library(tmp_path):
 def test_run_sql_and_report(cli, write, tmp_path):
     write("in/paper.rql", PAPER.read_text("utf-8"))
     ran = cli("run", "in/paper.rql")
-    assert "Stored in/paper-results.duckdb" in ran.stderr and "Stored" not in ran.stdout
+    assert f"Stored in{os.sep}paper-results.duckdb" in ran.stderr and "Stored" not in ran.stdout
     assert cli("report", "in/paper-results.duckdb").stdout == ran.stdout
     query = "select rank, decisions from rules join classes using (premise) where rank = 4"
     assert json.loads(cli("sql", "in/paper.rql", query, "--format", "json").stdout) == [

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 import typer
-from conftest import ROOT, SPECS
+from conftest import POSIX_ONLY, ROOT, SPECS
 
 import ruleql
 from ruleql import highlighting, limits
@@ -27,6 +27,7 @@ def manual(name):
     [pytest.param(page, marks=[pytest.mark.long] * (page.stem == "tutorial")) for page in PAGES],
     ids=lambda page: page.name,
 )
+@POSIX_ONLY
 def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
     """An rql block is a spec, saved if its first line names a file. A console block's output must appear."""
     text = page.read_text("utf-8")
