@@ -30,6 +30,8 @@ from ruleql.text import (
     spellings,
 )
 
+_CELLS_AT_ONCE = 500
+
 
 class CellProblem(Exception):
     """Cells that the spec does not account for. The caller knows where they are."""
@@ -100,16 +102,20 @@ def _items(feature: Feature, cells: Sequence[str], grouped: bool) -> tuple[list[
         cells = ["" if cell == NOT_ASKED_CELL else cell for cell in cells]
     if not (feature.separator or grouped or LIST_START in "".join(cells)):
         return list(cells), None
-    sizes, flat = split_cells(feature, cells, grouped)
     numbers: dict[str, int] = defaultdict(count().__next__)
-    items = np.fromiter(map(numbers.__getitem__, flat), np.int64, len(flat))
-    return list(numbers), Sets(np.array(sizes, np.int64), items)
+    parts = []
+    # A few cells at a time, so that their items stay in the processor's cache.
+    for start in range(0, len(cells), _CELLS_AT_ONCE):
+        sizes, flat = split_cells(feature, cells[start : start + _CELLS_AT_ONCE], grouped)
+        parts.append(Sets(np.array(sizes, np.int64), np.fromiter(map(numbers.__getitem__, flat), np.int64, len(flat))))
+    return list(numbers), Sets.concatenate(parts)
 
 
 def _combine(feature: Feature, values: Sequence[str], meanings: Sets) -> tuple[Sets, Array]:
     """A value outweighs a missing or empty marker beside it. An unknown item makes a set unknown."""
     owners, is_value = meanings.owners(), meanings.items >= FIRST
-    chosen = Sets.from_pairs(owners[is_value], meanings.items[is_value] - FIRST, len(meanings))
+    kept = slice(None) if is_value.all() else is_value
+    chosen = Sets.from_pairs(owners[kept], meanings.items[kept] - FIRST, len(meanings))
     codes = np.full(len(meanings), MISSING)
     codes[owners[meanings.items == EMPTY]] = EMPTY
     codes[owners[meanings.items == UNKNOWN]] = UNKNOWN

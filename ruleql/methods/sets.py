@@ -38,7 +38,9 @@ class Sets:
             return cls(np.bincount(owners, minlength=length), items.astype(np.int64, copy=False))
         owners, items = sort_pairs(owners, items)
         new = is_new(owners) | is_new(items)
-        return cls(np.bincount(owners[new], minlength=length), items[new])
+        if not new.all():
+            owners, items = owners[new], items[new]
+        return cls(np.bincount(owners, minlength=length), items)
 
     @classmethod
     def concatenate(cls, parts: Sequence["Sets"]) -> "Sets":
@@ -129,14 +131,15 @@ def is_new(ordered: Array) -> Array:
 def sort_pairs(major: Array, minor: Array) -> tuple[Array, Array]:
     """Pairs of non-negative integers, sorted by the first and then the second."""
     shift = int(minor.max(initial=0)).bit_length()
-    if int(major.max(initial=0)).bit_length() + shift > 63:
+    width = int(major.max(initial=0)).bit_length() + shift
+    if width > 63:
         order = np.lexsort((minor, major))
         return major[order], minor[order]
-    # Sorting one packed number is several times faster than any indirect sort.
-    packed = np.left_shift(major, shift, dtype=np.int64)
+    # Sorting one packed number is several times faster than any indirect sort, and the narrower the faster.
+    packed = np.left_shift(major, shift, dtype=np.int32 if width < 32 else np.int64)
     packed |= minor
     packed.sort()
-    return packed >> shift, packed & ((1 << shift) - 1)
+    return np.right_shift(packed, shift, dtype=np.int64), np.bitwise_and(packed, (1 << shift) - 1, dtype=np.int64)
 
 
 def gather(keys: Array, items: Array) -> tuple[Array, Sets]:

@@ -50,10 +50,10 @@ class Store:
         # Nothing may raise from here on: only a finished Store gets closed, and so has its thread stopped.
         self._writes.append(self._writer.submit(attach_empty, self._connection, self._file, weighted))
 
-    def _write(self, sql: str, /, *parameters: object, **arrays: Mapping[str, Array]) -> None:
+    def _write(self, sql: str, /, **arrays: Mapping[str, Array]) -> None:
         def write() -> None:
             with holding(self._connection, arrays):
-                self._connection.execute(sql, parameters)
+                self._connection.execute(sql)
 
         self._writes.append(self._writer.submit(write))
         self._collect(_MOST_WAITING)
@@ -131,11 +131,11 @@ class Store:
             selected.append(f"{column}::DOUBLE" if kind == "COUNT" else column)
         self._write(f"INSERT INTO {table} SELECT {', '.join(selected)} FROM buffered", buffered=arrays)
 
-    def new_table(self, kind: str, query: str, *parameters: object) -> str:
-        """A table of the `store` schema, for a view to read. The query may read the run's own tables."""
+    def new_table(self, kind: str, query: str, **arrays: Mapping[str, Array]) -> str:
+        """A table of the `store` schema, for a view to read. The query may read the run's tables, and the arrays."""
         self.privacy.check_rows_allowed()
         name = f"store.{kind}_{self.new_ids(kind)}"
-        self._write(f"USE memory; CREATE TABLE results.{name} AS {query}", *parameters)
+        self._write(f"USE memory; CREATE TABLE results.{name} AS {query}", **arrays)
         self._write(f"USE results; COMMENT ON TABLE {name} IS 'The {kind} behind a view of the data schema'")
         return name
 

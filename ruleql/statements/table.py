@@ -131,7 +131,10 @@ def _store_rows(store: Store, table: DecisionTable, view: str) -> None:
             cell = f"CASE {cell} WHEN '' THEN [] ELSE string_split({cell}, chr({ord(LIST_SEPARATOR)})) END"
         columns.append(f"{cell} AS {DUCKDB.identifier(column.name)}")
         texts += _answer_texts(population.answers[name])
-    answers = store.new_table("answers", "SELECT ?::VARCHAR[] AS texts", texts)
+    listed = {"place": np.arange(len(texts)), "text": np.array(texts, object)}
+    answers = store.new_table(
+        "answers", "SELECT list(text::VARCHAR ORDER BY place) AS texts FROM listed", listed=listed
+    )
     described = [(column.name, population.answers[name].feature.question) for name, column in table.columns.items()]
     flags = filter(None, (column.unknown_flag for column in table.columns.values()))
     described += [(flag, "Whether the number before is unknown, and not just missing") for flag in flags]
