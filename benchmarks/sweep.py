@@ -1,9 +1,14 @@
-"""Every statement on several shapes and sizes, to find the worst gap: `python benchmarks/sweep.py [--api] [ROWS ...]`."""
+"""Every statement and command at several sizes, to find the worst gap: `python benchmarks/sweep.py [--api] [ROWS ...]`."""
 
 import os
+import shlex
+import subprocess
 import sys
+from contextlib import chdir
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from measure import ruleql
+from measure import RULEQL, measure, ruleql
 from run import decided, profile, table
 
 SEARCH = "rules r from T {{ method search; min support 1%; {} }}"
@@ -54,13 +59,49 @@ JOBS = {
     "`scorecard` and `apply`": ("csv", mixed("scorecard c from T { conclude {result0} }\napply c to s { top 10% }")),
 }
 
+# Each as its arguments and as Python, in a folder that has job.rql with its results; DATA is the table.
+COMMANDS = {
+    "`init`": ("init DATA --decision outcome", "ruleql.init(DATA, decision='outcome')"),
+    "`check`": ("check job.rql", "ruleql.check('job.rql')"),
+    "`refine`": ("refine job.rql", "ruleql.refine('job.rql')"),
+    "`explain`": ("explain job.rql", "ruleql.explain('job.rql')"),
+    "`report --html`": ("report job.rql --html r.html", "ruleql.open('job.rql').to_html('r.html')"),
+    "`sql`, counting `data.T`": (
+        "sql job.rql 'select q0, count(*) from data.T group by q0'",
+        "ruleql.open('job.rql').sql('select q0, count(*) from data.T group by q0').fetchall()",
+    ),
+    "`ruleql apply --top 500`": (
+        "apply job.rql c DATA --top 500",
+        "ruleql.apply('job.rql', 'c', DATA, top=500).fetchall()",
+    ),
+    "`export`": ("export job.rql c --to sqlite --table t", "ruleql.export('job.rql', 'c', to='sqlite', table='t')"),
+}
+STORED = mixed(f"evaluate P\n{SEARCH.format('')}\nscorecard c from T {{ conclude {{result0}}; folds 0 }}")
+
+
+def commands(rows, by_api):
+    data = str(table("mixed", rows).absolute())
+    with TemporaryDirectory() as folder, chdir(folder):
+        Path("job.rql").write_text(f'source s = "{data}"\n{STORED}')
+        subprocess.run([RULEQL, "run", "job.rql"], check=True, capture_output=True)
+        for arguments, code in COMMANDS.values():
+            by_cli = RULEQL, *(data if word == "DATA" else word for word in shlex.split(arguments))
+            by_python = sys.executable, "-c", f"import ruleql; DATA = {data!r}; {code}"
+            yield measure(*(by_python if by_api else by_cli), budget=1)
+
+
+def show(job, runs):
+    print(f"| {job.strip()} | {' | '.join('refused in ' * (run.status > 0) + str(run) for run in runs)} |", flush=True)
+
+
 if __name__ == "__main__":
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     by_api = "--api" in sys.argv
     sizes = [int(rows) for rows in sys.argv[1:] if rows.isdigit()] or [200, 20_000, 2_000_000]
     print(f"| Job | {' | '.join(f'{rows:,} rows' for rows in sizes)} |\n|---|{'---|' * len(sizes)}")
     for job, (ending, statements) in JOBS.items():
-        runs = (ruleql(table("mixed", rows, ending), statements, expect=None, budget=1, api=by_api) for rows in sizes)
-        print(
-            f"| {job.strip()} | {' | '.join('refused in ' * (run.status > 0) + str(run) for run in runs)} |", flush=True
+        show(
+            job, (ruleql(table("mixed", rows, ending), statements, expect=None, budget=1, api=by_api) for rows in sizes)
         )
+    for job, *runs in zip(COMMANDS, *(list(commands(rows, by_api)) for rows in sizes), strict=True):
+        show(job, runs)
