@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from ruleql import printer
@@ -12,7 +12,7 @@ from ruleql.authoring import amounts, scales
 from ruleql.authoring.multiselects import Counts, Joined, joined_options
 from ruleql.authoring.tools import NO_TOOL, Tool
 from ruleql.cells.numbers import AmbiguousNumber, plain_numbers, without_unit
-from ruleql.text import fold, number_text, shorten
+from ruleql.text import fold, number_text, shorten, spellings
 
 _SMALL_DOMAIN = 12
 _MOST_OPTIONS = 100
@@ -45,10 +45,12 @@ class Guess(NamedTuple):
 def merged(cells: Counts) -> Counter[str]:
     """Each value under its commonest spelling, as a run will see it."""
     spelt: dict[str, str] = {}
-    values: Counter[str] = Counter()
-    for text, count in sorted(cells.items(), key=lambda cell: (-cell[1], cell[0])):
-        values[spelt.setdefault(fold(text), text)] += count
-    return values
+    values: dict[str, int] = {}
+    texts = sorted(sorted(cells), key=cells.__getitem__, reverse=True)
+    for text, folded in zip(texts, map(str.casefold, spellings(texts)), strict=True):
+        usual = spelt.setdefault(folded, text)
+        values[usual] = values.get(usual, 0) + cells[text]
+    return Counter(values)
 
 
 def guess(name: str, cells: Counts, is_list: bool, is_decision: bool, tool: Tool = NO_TOOL) -> Guess:
@@ -84,7 +86,7 @@ def _no_answers(name: str, values: Counter[str]) -> str:
     if _PHONE_NAME.search(name) and len(values) > answered / 2 and not re.search("price|cost|bill|spend", name, re.I):
         kinds.append((_LONG_NUMBER, "phone numbers"))
     for pattern, reason in kinds:
-        if sum(count for value, count in values.items() if pattern.fullmatch(value)) > 0.9 * answered:
+        if sum(values[value] for value in filter(pattern.fullmatch, values)) > 0.9 * answered:
             return reason
     are_distinct = len(values) == answered > _SMALL_DOMAIN
     if IDENTIFIER.search(name) and (are_distinct or len(values) > max(_MOST_OPTIONS, answered / 20)):
@@ -158,6 +160,10 @@ def _options(joined: Joined) -> Guess:
 
 def _numeric(name: str, values: Counter[str], is_decision: bool) -> Guess | None:
     texts, unit = without_unit(list(values))
+    # A few plain words settle it, and a column may have millions.
+    wordy = (value for value, text in zip(values, texts, strict=True) if text[:1].isalpha())
+    if sum(1 for _ in islice(filter(_is_unclear, wordy), _MOST_WORDS + 1)) > _MOST_WORDS:
+        return None
     try:
         numbers = plain_numbers(texts, None)
     except AmbiguousNumber:
@@ -171,7 +177,7 @@ def _numeric(name: str, values: Counter[str], is_decision: bool) -> Guess | None
             words.append(value)
     ends = {word: end for word in words if (end := amounts.stands_for(word)) is not None}
     markers = [word for word in words if amounts.is_no_answer(word)]
-    unclear = [word for word in words if word not in ends and word not in markers]
+    unclear = list(filter(_is_unclear, words))
     is_short = len(counts) <= _SMALL_DOMAIN
     if not counts or len(unclear) > _MOST_WORDS or (words and is_short and not (ends and _are_far_apart(counts))):
         return None
@@ -190,6 +196,11 @@ def _numeric(name: str, values: Counter[str], is_decision: bool) -> Guess | None
         if guessed.median is not None:
             return _noted(guessed, "a real answer under `missing` can go, or move to `reads`")
     return guessed
+
+
+def _is_unclear(word: str) -> bool:
+    """Whether it stands neither for a number nor for no answer."""
+    return amounts.stands_for(word) is None and not amounts.is_no_answer(word)
 
 
 def _are_far_apart(numbers: Mapping[float, int]) -> bool:
