@@ -135,7 +135,8 @@ class Population:
         query = self.coding()
         # Grouping loses the order of the rows, and so do large lookups, which are joins.
         is_shuffled = self.profile.grouped or self.embedded.has_joins
-        if self.is_reused and is_embedded and relation.table and not is_shuffled and self.profile.cluster_by is None:
+        keeps_order = is_embedded and relation.table and not is_shuffled
+        if self.is_reused and keeps_order and self.answers and self.profile.cluster_by is None:
             return self._numbered_once_kept(relation)
         order = " ORDER BY n" if self.is_reused and is_embedded and is_shuffled else ""
         coded = relation.derive(query + order, keep=self.is_reused and is_near)

@@ -168,3 +168,12 @@ def test_a_repeated_column_name_is_numbered(run, write):
     with duckdb.connect() as connection:
         connection.execute("create table t as select 'y' as other, 'x' as other_2")
         assert connection.execute(query).fetchall() == [("1", "yes", 1.0)] and "must call it: other_2" in query
+
+
+def test_an_empty_card_needs_no_column_and_no_key(run, write):
+    data = write("noise.csv", "f,d\n" + "a,p\na,q\nb,p\nb,q\n" * 10)
+    learnt = run(
+        'source s = "noise.csv"\ntable T from s { conditions f; decision d }\nscorecard c from T { conclude {p} }'
+    )
+    scores = ruleql.apply(learnt, "c", data).fetchall()
+    assert sorted((int(row[0]), row[2]) for row in scores) == [(n, 0.5) for n in range(1, 41)]
