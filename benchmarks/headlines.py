@@ -70,10 +70,12 @@ if __name__ == "__main__":
     for job in JOBS:
         if sys.argv[1:] and not any(word in job.name for word in sys.argv[1:]):
             continue
-        ours = [ruleql(path, job.statements, budget=2.5).seconds for path in paths(job)]
+        ours = []
+        # In turn, so that a slow spell of the machine meets both.
         for path in paths(job):
+            ours.append(ruleql(path, job.statements).seconds)
             if (path, job.peer) not in peers:
-                peers[path, job.peer] = peer(job.peer[0], path, *job.peer[1:], budget=2.5).seconds
+                peers[path, job.peer] = peer(job.peer[0], path, *job.peer[1:]).seconds
         theirs = [peers[path, job.peer] for path in paths(job)]
         ratios = [other / own for other, own in zip(theirs, ours, strict=True)]
         times = spread(ours, " s", 2), job.against, spread(theirs, " s", 2), spread(ratios, "×", 1)
