@@ -78,6 +78,12 @@ def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
     return unique
 
 
+def shared_start(texts: Sequence[str]) -> str:
+    """What all the texts begin with."""
+    first, last = min(texts, default=""), max(texts, default="")
+    return next((first[:at] for at, letter in enumerate(first) if letter != last[at]), first)
+
+
 def shorten(text: str, width: int = 60) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 

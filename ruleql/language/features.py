@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 from fractions import Fraction
-from os.path import commonprefix
 
 from ruleql.codes import Codes
 from ruleql.diagnostics import suggestion
@@ -11,7 +10,7 @@ from ruleql.language.labels import refuse_clashes, refuse_unclear_numbers, shown
 from ruleql.language.problems import Problems, is_percent
 from ruleql.language.syntax import Node, Word
 from ruleql.model import BinEnd, Feature, Rare, Theta, Value
-from ruleql.text import fold, spelling, tidy
+from ruleql.text import fold, shared_start, spelling, tidy
 
 Domain = tuple[Value, ...]
 THETA = ("theta", "theta_fit")
@@ -132,7 +131,7 @@ def _labelled(feature: Feature, codes: Codes, name: Word, problems: Problems) ->
 def _bound(name: Word, clauses: Mapping[str, Node], binder: Binder, reserved: Collection[int]) -> Feature:
     if clause := clauses.get("from_columns") or clauses.get("from_range"):
         options = binder.options(clause, reserved)
-        shared = commonprefix([binder.question(position) for position in options])  # noqa: RUF071
+        shared = shared_start([binder.question(position) for position in options])
         return _plain(name.name, -1, name, binder)._replace(
             columns=tuple(options),
             options=tuple(options.values()),

@@ -1,13 +1,12 @@
 """The multiple-response sets of an SPSS file, each as one more column, whose cells are lists."""
 
 from collections.abc import Mapping, Sequence
-from os.path import commonprefix
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ruleql.duck import Array
-from ruleql.text import LIST_SEPARATOR, spelling, unique_names
+from ruleql.text import LIST_SEPARATOR, shared_start, spelling, unique_names
 
 
 class ResponseSet(NamedTuple):
@@ -62,6 +61,6 @@ def _joined(items: Sequence[str | None]) -> str | None:
 
 def _options(labels: Sequence[str]) -> list[str]:
     """The boxes' labels, without the question that they all begin with."""
-    shared = commonprefix(labels)  # noqa: RUF071
+    shared = shared_start(labels)
     start = max((shared.rindex(mark) + len(mark) for mark in (" - ", ": ", "? ") if mark in shared), default=0)
     return unique_names(label[start:] for label in labels)

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
 from ruleql.authoring.codebooks.questions import Choice, Kind, Question
 from ruleql.authoring.columns import Data
-from ruleql.text import fold
+from ruleql.text import fold, shared_start
 
 _BEFORE_OPTION = r"___|[/_.]| ?\[| - | \(choice="
 
@@ -110,7 +109,7 @@ def _with_boxes_joined(matched: list[Match], data: Data) -> list[Match]:
         if not parts or any(len(m.question.choices) > 1 or m.question.kind is not Kind.UNSAID for m in parts):
             continue
         texts = [match.question.text for match in parts]
-        shared = commonprefix(texts)  # noqa: RUF071
+        shared = shared_start(texts)
         shared = shared if len(set(texts)) == 1 < len(texts) else re.sub(r"[^?:\[–-]*$", "", shared)
         labels = {match.column: _box_label(match.question, shared) for match in parts}
         named = data.columns.matching(boxes.pattern)
