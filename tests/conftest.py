@@ -13,6 +13,7 @@ import ruleql
 
 ROOT = Path(__file__).parent.parent
 SPECS = ROOT / "specs"
+QUICK_CASES = 4
 POSIX_ONLY = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 RULEQL = [sys.executable, "-m", "ruleql"]
 
@@ -29,10 +30,10 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     cases = Counter()
     for item in items:
-        if marker := item.get_closest_marker("long_after"):
-            cases[item.function] += 1
-            if cases[item.function] > marker.args[0]:
-                item.add_marker("long")
+        marker = item.get_closest_marker("long_after")
+        cases[item.function] += 1
+        if cases[item.function] > (marker.args[0] if marker else QUICK_CASES):
+            item.add_marker("long")
 
 
 def pytest_collection_finish():
