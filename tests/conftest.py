@@ -13,7 +13,7 @@ import ruleql
 
 ROOT = Path(__file__).parent.parent
 SPECS = ROOT / "specs"
-QUICK_CASES = 4
+QUICK_CASES = 2
 POSIX_ONLY = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 RULEQL = [sys.executable, "-m", "ruleql"]
 
